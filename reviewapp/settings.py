@@ -65,6 +65,8 @@ INSTALLED_APPS = [
     "reviewapp.learning",
     "reviewapp.dashboards",
     "reviewapp.webhooks",
+    "reviewapp.retention",
+    "reviewapp.operations",
     "reviewapp.serving",
 ]
 MIDDLEWARE = [

@@ -19,4 +19,6 @@ urlpatterns = [
     path("", include("reviewapp.learning.urls")),
     path("", include("reviewapp.dashboards.urls")),
     path("", include("reviewapp.webhooks.urls")),
+    path("", include("reviewapp.retention.urls")),
+    path("", include("reviewapp.operations.urls")),
 ]

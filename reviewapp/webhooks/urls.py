@@ -3,10 +3,10 @@ from django.urls import path
 from reviewapp.webhooks import api, views
 
 urlpatterns = [
-    path("webhooks/", views.webhooks, name="webhooks"),
-    path("webhooks/<int:pk>/test/", views.send_test, name="test-webhook"),
-    path("webhooks/<int:pk>/remove/", views.remove, name="remove-webhook"),
-    path("webhooks/deliveries/<int:pk>/again/", views.redeliver, name="redeliver"),
+    path("settings/webhooks/", views.webhooks, name="webhooks"),
+    path("settings/webhooks/<int:pk>/test/", views.send_test, name="test-webhook"),
+    path("settings/webhooks/<int:pk>/remove/", views.remove, name="remove-webhook"),
+    path("settings/webhooks/deliveries/<int:pk>/again/", views.redeliver, name="redeliver"),
     path("api/v1/webhooks/", api.Webhooks.as_view(), name="api-webhooks"),
     path("api/v1/webhooks/<int:pk>/", api.OneWebhook.as_view(), name="api-webhook"),
     path("api/v1/webhooks/<int:pk>/test/", api.send_test, name="api-test-webhook"),

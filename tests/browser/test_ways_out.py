@@ -11,6 +11,7 @@ DELIVERY_MS = 60_000
 def test_an_admin_adds_tests_and_removes_a_webhook_and_tries_the_api(visit, site):
     visitor = visit(site, site.add_user("wirer", role="admin", team="Wirers"))
     page = visitor.page
+    page.get_by_role("link", name="Settings").click()
     page.get_by_role("link", name="Webhooks").click()
     with receiving() as receiver:
         page.get_by_label("Address").fill(receiver.url)

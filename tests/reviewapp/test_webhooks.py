@@ -194,8 +194,8 @@ def test_the_secret_is_shown_once_and_the_change_is_logged(admin, webhook, clien
     assert webhook["secret"] not in admin.get("/api/v1/webhooks/").content.decode()
     client.force_login(make_user("admin"))
     form = {"url": "https://records.example.org/", "events": "conversation.checked"}
-    assert client.post("/webhooks/", form, follow=True).content.count(b"whsec_") == 1
-    assert b"whsec_" not in client.get("/webhooks/").content
+    assert client.post("/settings/webhooks/", form, follow=True).content.count(b"whsec_") == 1
+    assert b"whsec_" not in client.get("/settings/webhooks/").content
     assert AccessEvent.objects.filter(action="configure").count() == 2
 
 

@@ -1,0 +1,1 @@
+"""What a site's operators need: jobs, health, metrics, the doctor and backups."""

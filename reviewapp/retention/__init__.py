@@ -1,0 +1,1 @@
+"""How long patient data is kept, legal holds, and the access log's pages."""
