@@ -16,6 +16,7 @@ SITE_COMMANDS = {
     "migrate": "create or upgrade the database",
     "web": "run the web server alone",
     "worker": "run one background worker alone",
+    "scheduler": "run the periodic work alone, such as retention",
 }
 
 

@@ -59,3 +59,30 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} job {self.pk}"
+
+
+class Presence(models.Model):
+    """A worker or a scheduler, which says every few seconds that it is alive."""
+
+    SCHEDULER = "scheduler"
+
+    id = models.UUIDField(primary_key=True)
+    queue = models.CharField(max_length=16)  # or SCHEDULER
+    host = models.CharField(max_length=255)
+    started_at = models.DateTimeField()
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.queue} on {self.host}"
+
+
+class Chore(models.Model):
+    """When a piece of periodic work is next due, and how its last turn went."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+    due_at = models.DateTimeField(default=timezone.now)  # while it runs, the end of its lease
+    succeeded_at = models.DateTimeField(null=True)
+    is_failing = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name

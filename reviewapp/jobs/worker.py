@@ -6,18 +6,20 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from threading import Event, Thread
 from typing import Any
 
 from celery import signals
 from celery.exceptions import SecurityWarning
-from django.db import close_old_connections
 
 from detector.errors import BadInputError, SetupError
 from reviewapp.jobs.doorbell import ANSWER_TASK, celery_app
 from reviewapp.jobs.leases import Lease, LeaseEndedError, take_next_job
 from reviewapp.jobs.models import Queue
+from reviewapp.jobs.presence import Pulse
 from reviewapp.jobs.queueing import sweep
+from reviewapp.jobs.repeating import attempt, repeat
 
 Handler = Callable[[Lease], None]
 
@@ -28,7 +30,8 @@ logger = logging.getLogger(__name__)
 
 
 class Worker:
-    def __init__(self, queue: Queue, handler: Handler) -> None:
+    def __init__(self, queue: Queue, handler: Handler, health_file: Path | None = None) -> None:
+        self._pulse = Pulse(queue, health_file)
         self._queue = queue
         self._handler = handler
         self._leases: dict[int, Lease] = {}
@@ -45,8 +48,9 @@ class Worker:
         """
 
         def answer() -> None:
-            _attempt(self.run_waiting_jobs)
+            attempt(self.run_waiting_jobs)
             if restarts and self._has_worked and not self._stopping.is_set():
+                attempt(self._pulse.end)
                 os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
         celery_app.task(name=ANSWER_TASK)(answer)
@@ -56,9 +60,10 @@ class Worker:
             logger.warning("The %s worker runs as root; give Earmark an account", self._queue)
         signals.setup_logging.connect(_keep_django_logging)
         signals.worker_shutting_down.connect(self.stop)
-        _repeat(self._renew_leases, _HEARTBEAT_SECONDS)
-        for chore in (lambda: sweep(self._queue), *chores):
-            _repeat(chore, _SWEEP_SECONDS)
+        repeat(_HEARTBEAT_SECONDS, self._renew_leases)
+        repeat(_SWEEP_SECONDS, self._pulse.beat, lambda: sweep(self._queue))
+        for chore in chores:
+            repeat(_SWEEP_SECONDS, chore)
         Thread(target=self._exit_once_stopped, daemon=True).start()
         celery_app.Worker(
             queues=[self._queue.value],
@@ -104,28 +109,12 @@ class Worker:
         self._stopping.wait()
         while self._leases:
             time.sleep(0.05)
+        attempt(self._pulse.end)
         os._exit(0)
 
     def _renew_leases(self) -> None:
         for lease in list(self._leases.values()):
             lease.renew()
-
-
-def _attempt(chore: Callable[[], None]) -> None:
-    try:
-        chore()
-    except Exception:
-        logger.exception("The database or the broker cannot be reached")
-    close_old_connections()
-
-
-def _repeat(chore: Callable[[], None], seconds: float) -> None:
-    def loop() -> None:
-        while True:
-            _attempt(chore)
-            time.sleep(seconds)
-
-    Thread(target=loop, daemon=True).start()
 
 
 def _keep_django_logging(**signal_details: Any) -> None:

@@ -1,3 +1,4 @@
+import atexit
 import socket
 import sys
 from pathlib import Path
@@ -10,6 +11,8 @@ from reviewapp.accounts.users import first_admin_link
 from reviewapp.common.commands import SiteCommand, migrate
 from reviewapp.jobs.doorbell import silence
 from reviewapp.jobs.models import Queue
+from reviewapp.jobs.repeating import attempt
+from reviewapp.jobs.scheduler import Scheduler, site_schedule
 from reviewapp.serving.management.commands.worker import SERVED_QUEUES
 from reviewapp.serving.supervisor import Supervisor
 from reviewapp.serving.webserver import open_port
@@ -29,6 +32,8 @@ class Command(SiteCommand):
             supervisor.start("web")
             for queue in SERVED_QUEUES:
                 supervisor.start("worker", "--queue", queue)
+            pulse = Scheduler(site_schedule()).start()
+            atexit.register(attempt, pulse.end)
             while not _is_listening():
                 supervisor.tend()
             self._announce(link)

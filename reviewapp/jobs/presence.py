@@ -1,0 +1,40 @@
+"""Which workers and schedulers are alive."""
+
+import socket
+from datetime import timedelta
+from pathlib import Path
+from uuid import uuid4
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from reviewapp.jobs.models import Presence
+
+BEAT_SECONDS = 5
+SILENCE = timedelta(seconds=30)  # after this long without a beat, a process counts as gone
+
+
+def present() -> QuerySet[Presence]:
+    recent = Presence.objects.filter(seen_at__gt=timezone.now() - SILENCE)
+    return recent.order_by("queue", "host", "started_at")
+
+
+def forget_the_gone() -> None:
+    Presence.objects.filter(seen_at__lt=timezone.now() - SILENCE).delete()
+
+
+class Pulse:
+    """One process's presence. Each beat that the database takes also touches `health_file`."""
+
+    def __init__(self, queue: str, health_file: Path | None = None) -> None:
+        self._row = Presence(uuid4(), queue, socket.gethostname(), started_at=timezone.now())
+        self._health_file = health_file
+
+    def beat(self) -> None:
+        self._row.seen_at = timezone.now()
+        self._row.save()
+        if self._health_file:
+            self._health_file.touch()
+
+    def end(self) -> None:
+        Presence.objects.filter(pk=self._row.pk).delete()
