@@ -62,27 +62,85 @@ class Token(models.Model):
 
 
 class Action(models.TextChoices):
-    SIGN_IN = "sign_in"
-    FAILED_SIGN_IN = "failed_sign_in"
-    LIST = "list"
-    READ = "read"
-    LISTEN = "listen"
-    EXPORT = "export"
-    UPLOAD = "upload"
-    EDIT = "edit"
-    DELETE = "delete"
-    CONFIGURE = "configure"
+    """The values are stored and forwarded, so they never change. A new one needs no migration."""
+
+    LIST = "list", "Listed"
+    READ = "read", "Read"
+    LISTEN = "listen", "Listened"
+    EXPORT = "export", "Exported"
+    UPLOAD = "upload", "Uploaded"
+    EDIT = "edit", "Edited"
+    DELETE = "delete", "Deleted"
+    EXPIRE = "expire", "Expired"
+    PLACE_LEGAL_HOLD = "place_legal_hold", "Placed a legal hold"
+    LIFT_LEGAL_HOLD = "lift_legal_hold", "Lifted a legal hold"
+    CONFIGURE = "configure", "Changed a setting"
+    READ_LOG = "read_log", "Read the log"
+    EXPORT_LOG = "export_log", "Exported the log"
+    RETRY_JOB = "retry_job", "Retried a job"
+    BACK_UP = "back_up", "Backed up"
+    RESTORE = "restore", "Restored"
+    SIGN_IN = "sign_in", "Signed in"
+    FAILED_SIGN_IN = "failed_sign_in", "Failed to sign in"
+    SIGN_OUT = "sign_out", "Signed out"
+    IDLE_SIGN_OUT = "idle_sign_out", "Signed out when idle"
+    LOCK_OUT = "lock_out", "Locked out"
+    UNLOCK = "unlock", "Unlocked"
+    INVITE = "invite", "Invited"
+    WITHDRAW_INVITATION = "withdraw_invitation", "Withdrew an invitation"
+    ADD_USER = "add_user", "Added a person"
+    CHANGE_ROLE = "change_role", "Changed a role"
+    CHANGE_TEAM = "change_team", "Moved to another team"
+    DEACTIVATE = "deactivate", "Deactivated"
+    REACTIVATE = "reactivate", "Reactivated"
+    CHANGE_PASSWORD = "change_password", "Changed a password"
+    RESET_PASSWORD = "reset_password", "Reset a password"
+    ADD_SECOND_STEP = "add_second_step", "Added a second step"
+    REMOVE_SECOND_STEP = "remove_second_step", "Removed a second step"
+    NEW_RECOVERY_CODES = "new_recovery_codes", "Made recovery codes"
+    ISSUE_TOKEN = "issue_token", "Issued a token"
+    REVOKE_TOKEN = "revoke_token", "Revoked a token"
+    ADD_TEAM = "add_team", "Added a team"
+    RENAME_TEAM = "rename_team", "Renamed a team"
+
+
+class Via(models.TextChoices):
+    BROWSER = "browser"
+    TOKEN = "token"
+    COMMAND = "command"
+    SCHEDULE = "schedule"
 
 
 class AccessEvent(models.Model):
-    """A line of the access log. It holds no patient data, and outlives the conversation."""
+    """A line of the access log. It holds no patient data, and outlives the conversation.
 
-    at = models.DateTimeField(default=timezone.now, db_index=True)
-    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="+")
-    action = models.CharField(max_length=32, choices=Action)
-    conversation_id = models.BigIntegerField(null=True, db_index=True)
+    The database refuses to change or remove one: see `sealing`.
+    """
+
+    at = models.DateTimeField(default=timezone.now)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="+", db_index=False)
+    action = models.CharField(max_length=32)  # an Action
+    conversation_id = models.BigIntegerField(null=True)
+    subject = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    detail = models.CharField(max_length=200, default="")
+    via = models.CharField(max_length=16, default="")  # a Via
     address = models.GenericIPAddressField(null=True)
+
+    class Meta:
+        # One for each search, in the order in which its lines are shown.
+        indexes = (
+            models.Index(fields=["team", "at", "id"], name="log_by_team"),
+            models.Index(fields=["team", "action", "at", "id"], name="log_by_action"),
+            models.Index(fields=["user", "at", "id"], name="log_by_user"),
+            models.Index(fields=["user", "action", "at", "id"], name="log_by_user_action"),
+            models.Index(fields=["conversation_id", "at", "id"], name="log_by_conversation"),
+            models.Index(
+                fields=["subject", "at", "id"],
+                name="log_by_subject",
+                condition=models.Q(subject__isnull=False),
+            ),
+        )
 
     def __str__(self) -> str:
         return f"{self.action} at {self.at}"
