@@ -1,0 +1,1 @@
+"""Estimates how much of a transcript is wrong with no reference, and selects what is clean."""
