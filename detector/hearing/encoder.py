@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from detector.audio.decoding import Samples, samples_to_ms
 from detector.audio.framing import in_frames
 from detector.hearing.frames import FRAME_MS, FRAME_SAMPLES
-from detector.hearing.silence import loudness_db, worth_hearing
+from detector.hearing.silence import loudness_db, peak_db, worth_hearing
 from detector.hearing.values import Hearing, Surprise, silent_surprise
 from detector.hearing.windows import Window, cut_windows, join_windows
 
@@ -33,6 +33,7 @@ def hear(
 ) -> Hearing:
     """`on_progress` is told how many milliseconds have been heard."""
     loudness: list[NDArray[np.int8]] = []
+    peaks: list[NDArray[np.int8]] = []
     kept_frames: list[int] = []
     sample_count = 0
 
@@ -42,6 +43,7 @@ def hear(
             kept = np.flatnonzero(worth_hearing(frames) | (not skip_silence))
             kept_frames.extend(kept + sample_count // FRAME_SAMPLES)
             loudness.append(loudness_db(frames))
+            peaks.append(peak_db(frames))
             sample_count += count
             yield frames[kept]
 
@@ -60,7 +62,8 @@ def hear(
         frames = kept_frames[first : first + len(part)]
         surprise[frames] = part[: len(frames)]
         first += len(part)
-    return Hearing(surprise, np.concatenate(loudness), samples_to_ms(sample_count))
+    duration_ms = samples_to_ms(sample_count)
+    return Hearing(surprise, np.concatenate(loudness), duration_ms, np.concatenate(peaks))
 
 
 def _run_ahead(runtime: Runtime, windows: Iterable[Window]) -> Iterator[tuple[Window, Surprise]]:

@@ -17,6 +17,10 @@ def loudness_db(frames: Samples) -> NDArray[np.int8]:
     return _decibels((frames * frames).mean(axis=1)).round().clip(-120, 0).astype(np.int8)
 
 
+def peak_db(frames: Samples) -> NDArray[np.int8]:
+    return _decibels(np.abs(frames).max(axis=1) ** 2).round().clip(-120, 20).astype(np.int8)
+
+
 def worth_hearing(frames: Samples) -> NDArray[np.bool_]:
     """Frames near a rise in any band. No fixed level is involved, so quiet speech counts too."""
     power = np.abs(np.fft.rfft(frames * _TAPER)) ** 2

@@ -18,6 +18,8 @@ def write_hearing(hearing: Hearing, file: BinaryIO) -> None:
         "duration_ms": hearing.duration_ms,
         "loudness_db": hearing.loudness_db,
     }
+    if hearing.peak_db is not None:
+        arrays["peak_db"] = hearing.peak_db
     for first in range(0, hearing.frame_count, _CHUNK_FRAMES):
         arrays[f"surprise_{first}"] = hearing.surprise[first : first + _CHUNK_FRAMES]
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -33,4 +35,4 @@ def read_hearing(file: BinaryIO) -> Hearing:
         loudness_db = arrays["loudness_db"]
         firsts = range(0, len(loudness_db), _CHUNK_FRAMES)
         surprise = np.concatenate([arrays[f"surprise_{first}"] for first in firsts])
-        return Hearing(surprise, loudness_db, int(arrays["duration_ms"]))
+        return Hearing(surprise, loudness_db, int(arrays["duration_ms"]), arrays.get("peak_db"))

@@ -24,6 +24,7 @@ class Hearing:
     surprise: Surprise
     loudness_db: NDArray[np.int8]  # of each frame, against full scale
     duration_ms: int
+    peak_db: NDArray[np.int8] | None = None  # of each frame's largest sample; older files lack it
 
     def __post_init__(self) -> None:
         if self.surprise.shape != (len(self.loudness_db), VOCABULARY_SIZE):
@@ -37,7 +38,8 @@ class Hearing:
         """These frames as a recording of their own."""
         frames = slice(first_frame, stop_frame)
         duration_ms = min(stop_frame * FRAME_MS, self.duration_ms) - first_frame * FRAME_MS
-        return Hearing(self.surprise[frames], self.loudness_db[frames], duration_ms)
+        peak_db = None if self.peak_db is None else self.peak_db[frames]
+        return Hearing(self.surprise[frames], self.loudness_db[frames], duration_ms, peak_db)
 
     def log_probabilities(self, frames: slice | NDArray[np.intp]) -> NDArray[np.float32]:
         logits = self.surprise[frames] * np.float32(-1 / STEPS_PER_NAT)

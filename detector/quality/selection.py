@@ -61,7 +61,7 @@ def select(
     limit: float | None = None,
     hours: float | None = None,
 ) -> list[Utterance]:
-    """Safest first: all within the limit, or with `hours` and no limit, the safest that fill them."""
+    """Safest first: all within the limit or, given only `hours`, the safest that fill them."""
     if limit is None:
         limit = LIMITS[rule] if hours is None or rule == Rule.CM1 else 1
     if rule == Rule.CM1:
