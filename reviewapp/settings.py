@@ -1,5 +1,6 @@
 """Django's settings. A site changes them only through the environment: see docs/running.md."""
 
+import sys
 import tempfile
 from ipaddress import ip_network
 from pathlib import Path
@@ -14,6 +15,7 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 from reviewapp.common.home import private_folder, stored_secret_key
+from reviewapp.common.logs import without_addresses
 
 django_stubs_ext.monkeypatch()  # lets annotations subscript Django's generic classes
 
@@ -72,6 +74,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "reviewapp.common.logs.log_requests",
     "reviewapp.common.middleware.protect_patient_data",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -175,20 +178,30 @@ SPECTACULAR_SETTINGS = {
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
 }
 
+EARMARK_METRICS_TOKEN = env.str("EARMARK_METRICS_TOKEN", "")
+
+_log_format = env.str("EARMARK_LOG_FORMAT", "") or ("text" if sys.stderr.isatty() else "json")
+if _log_format not in ("text", "json"):
+    raise ImproperlyConfigured("EARMARK_LOG_FORMAT must be text or json")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "private": {
+        "json": {"class": "reviewapp.common.logs.JsonFormatter"},
+        "text": {
             "class": "reviewapp.common.logs.PrivateFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
-        }
+        },
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
+    "filters": {"private": {"()": lambda: without_addresses}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},  # its warnings quote what clients sent
+        "django.request": {"filters": ["private"]},
         "reviewapp": {"level": "INFO"},
+        # A line for every saved word would bury all else on a terminal.
+        "reviewapp.requests": {"level": "INFO" if _log_format == "json" else "WARNING"},
         "waitress.queue": {"level": "ERROR"},
     },
 }
