@@ -7,7 +7,8 @@ from django.db.models import Q
 from reviewapp.conversations.models.conversation import ReviewState, Status
 from reviewapp.jobs.models import JobState
 
-_IS_PREPARED = Q(checked_at__isnull=False, recording__playback_key__gt="")
+_HAD_AUDIO = Q(recording__playback_key__gt="") | Q(audio_expired_at__isnull=False)
+_IS_PREPARED = Q(checked_at__isnull=False) & _HAD_AUDIO
 _IS_CHECKED = Q(rejection="") & _IS_PREPARED
 _IS_WAITING = Q(rejection="") & ~_IS_PREPARED
 _HAS_FAILED = Q(check_job__state=JobState.FAILED) | Q(recording__prepare_job__state=JobState.FAILED)

@@ -55,6 +55,10 @@ FLAGGED_AFTER_RELEASE = models.Q(review_state=ReviewState.DONE, open_critical__g
 class ConversationQuerySet(models.QuerySet["Conversation"]):
     def visible_to(self, user: User) -> Self:
         """The one rule of who sees what. Every request finds its conversations through it."""
+        return self.kept_for(user).filter(text_expired_at=None)
+
+    def kept_for(self, user: User) -> Self:
+        """With those whose text has expired, of which audio, labels or counts may be left."""
         return self.filter(team_id=user.team_id)
 
     def with_status(self) -> Self:
@@ -109,6 +113,11 @@ class Conversation(models.Model):
     released_digest = models.CharField(max_length=64, blank=True)  # see wording.py
     heard_ms = models.PositiveIntegerField(default=0)  # by anyone, each moment counted once
     next_word_id = models.PositiveIntegerField(default=1)
+
+    # When retention deleted each part. Only a finished conversation loses one.
+    audio_expired_at = models.DateTimeField(null=True)
+    text_expired_at = models.DateTimeField(null=True)
+    labels_expired_at = models.DateTimeField(null=True)
 
     # Each change to a segment, its flags or its verdicts counts up, so a page can ask what is new.
     stamp = models.PositiveIntegerField(default=0)
@@ -165,7 +174,7 @@ class Conversation(models.Model):
     @property
     def check_state(self) -> JobState:
         """Done once there are flags to show and audio to play. It is read from the job rows."""
-        if self.checked_at and self.audio_ready:
+        if self.checked_at and (self.audio_ready or self.audio_expired_at):
             return JobState.DONE
         if any(job.state == JobState.FAILED for job in self.jobs):
             return JobState.FAILED
@@ -195,7 +204,7 @@ class Conversation(models.Model):
 
     @property
     def audio_ready(self) -> bool:
-        return bool(self.recording.playback_key)
+        return bool(self.recording.playback_key) and not self.audio_expired_at
 
     @property
     def holder(self) -> User | None:
