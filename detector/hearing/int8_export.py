@@ -8,25 +8,26 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from detector.hearing.network import FixedProduct
+
 # x86 processors without VNNI add pairs of products in 16 bits, which full 8-bit weights overflow.
 _MAX_WEIGHT = 64
 
 
-class _Int8Linear(nn.Module):
-    def __init__(self, linear: nn.Linear) -> None:
+class _Int8Product(nn.Module):
+    def __init__(self, matrices: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
-        scales = linear.weight.abs().amax(1).clamp(min=1e-12) / _MAX_WEIGHT
-        rounded = (linear.weight / scales[:, None]).round().to(torch.int8)
-        self.weight = nn.Buffer(rounded.T.contiguous())
-        self.scales = nn.Buffer(scales)
-        self.bias = nn.Buffer(linear.bias.clone())
+        scales = matrices.abs().amax(-2, keepdim=True).clamp(min=1e-12) / _MAX_WEIGHT
+        self.weight = nn.Buffer((matrices / scales).round().to(torch.int8).contiguous())
+        self.scales = nn.Buffer(scales.squeeze(0) if matrices.ndim == 2 else scales)
+        self.bias = None if bias is None else nn.Buffer(bias.clone())
 
     def forward(self, hidden: Tensor) -> Tensor:
         return torch.onnx.ops.symbolic(
             "com.microsoft::DynamicQuantizeMatMul",
             (hidden, self.weight, self.scales, None, self.bias),
             dtype=hidden.dtype,
-            shape=(*hidden.shape[:-1], len(self.scales)),
+            shape=(*hidden.shape[:-1], self.weight.shape[-1]),
             version=1,
         )
 
@@ -61,10 +62,12 @@ def smooth(network: nn.Module, inputs: dict[str, Tensor]) -> None:
 
 @torch.no_grad()
 def quantise(part: nn.Module) -> None:
-    """Replace the Linear layers inside `part`. After this it can be exported, but not run."""
+    """Replace the products with weights in `part`. After this it can be exported, but not run."""
     for name, child in part.named_children():
         if isinstance(child, nn.Linear):
-            setattr(part, name, _Int8Linear(child))
+            setattr(part, name, _Int8Product(child.weight.T, child.bias))
+        elif isinstance(child, FixedProduct):
+            setattr(part, name, _Int8Product(child.matrices))
         else:
             quantise(child)
 

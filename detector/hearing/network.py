@@ -8,16 +8,18 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
-from transformers import ParakeetForCTC
+from transformers import ParakeetCTCConfig, ParakeetForCTC
 
 from detector.hearing.features import LogMel
 from detector.hearing.frames import WINDOW_FRAMES
 from detector.hearing.values import MAX_SURPRISE, STEPS_PER_NAT
 
 _QUERY_BLOCK = 64
+_LAYERS = "encoder.layers."
 _FINE_NATS = 6  # further behind, whole nats will do, and take a third of the space
 
 
@@ -62,6 +64,47 @@ def pretrained_network(weights: Path) -> AcousticNetwork:
     return AcousticNetwork(parakeet, WINDOW_FRAMES)
 
 
+class TopBlocks(nn.Module):
+    """From the input of `first_block` to the logits. Its layers are named as in the whole."""
+
+    def __init__(self, weights: Path, first_block: int) -> None:
+        super().__init__()
+        # The lower blocks are never read, which saves gigabytes.
+        config: Any = ParakeetCTCConfig.from_pretrained(weights)
+        config.encoder_config.num_hidden_layers -= first_block
+        with safe_open(weights / "model.safetensors", "pt") as file:
+            names = {_renumbered(name, first_block): name for name in file.offset_keys()}
+            state = {new: file.get_tensor(name) for new, name in names.items() if new}
+        parakeet = ParakeetForCTC.from_pretrained(
+            None, config=config, state_dict=state, dtype=torch.float32
+        )
+        network = AcousticNetwork(parakeet, WINDOW_FRAMES)
+        self.blocks = nn.Sequential(*[nn.Identity()] * first_block, *network.blocks)
+        self.output = network.output
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        logits: Tensor = self.output(self.blocks(hidden))
+        return logits
+
+
+def _renumbered(name: str, first_block: int) -> str | None:
+    if not name.startswith(_LAYERS):
+        return name
+    block, rest = name.removeprefix(_LAYERS).split(".", 1)
+    return f"{_LAYERS}{int(block) - first_block}.{rest}" if int(block) >= first_block else None
+
+
+class FixedProduct(nn.Module):
+    """Multiplies by a stack of matrices that training never changes."""
+
+    def __init__(self, matrices: Tensor) -> None:
+        super().__init__()
+        self.matrices = nn.Buffer(matrices)
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        return hidden @ self.matrices
+
+
 class _Block(nn.Module):
     def __init__(self, layer: Any, positions: Tensor) -> None:
         super().__init__()
@@ -93,11 +136,12 @@ class _Attention(nn.Module):
         self.position_bias = nn.Buffer((stock.bias_v - stock.bias_u)[:, None])
         frames = (len(positions) + 1) // 2
         keys = stock.relative_k_proj(positions) * stock.scaling
-        keys = keys.unflatten(1, (self.heads, -1)).permute(1, 2, 0)
+        # What all positions share cannot move the softmax, and would waste the range of 8 bits.
+        keys = (keys - keys.mean(0)).unflatten(1, (self.heads, -1)).permute(1, 2, 0)
         # A block of queries meets only a band of the relative positions.
         firsts = range(frames - _QUERY_BLOCK, -1, -_QUERY_BLOCK)
         bands = [keys[..., first : first + frames + _QUERY_BLOCK - 1] for first in firsts]
-        self.position_keys = nn.Buffer(torch.stack(bands, dim=1))
+        self.against_positions = FixedProduct(torch.stack(bands, dim=1))
 
     def forward(self, hidden: Tensor) -> Tensor:
         hidden = self.norm(hidden)
@@ -112,7 +156,7 @@ class _Attention(nn.Module):
     def _by_position(self, query: Tensor) -> Tensor:
         frames = query.shape[2]
         blocks = torch.unflatten(query + self.position_bias, 2, (-1, _QUERY_BLOCK))
-        scores = blocks @ self.position_keys
+        scores = self.against_positions(blocks)
         # Read with a row length one shorter, each query's row starts one position earlier.
         row = scores.shape[-1] - 1
         skewed = torch.unflatten(scores.flatten(3)[..., _QUERY_BLOCK - 1 : -1], 3, (-1, row))
@@ -125,12 +169,12 @@ class _Convolution(nn.Module):
         super().__init__()
         self.norm = norm
         self.widen = _as_linear(stock.pointwise_conv1)
-        self.over_time = fuse_conv_bn_eval(stock.depthwise_conv, stock.norm)
+        self.over_time = _as_image_filter(fuse_conv_bn_eval(stock.depthwise_conv, stock.norm))
         self.output = _as_linear(stock.pointwise_conv2)
 
     def forward(self, hidden: Tensor) -> Tensor:
         gated = functional.glu(self.widen(self.norm(hidden)))
-        mixed = self.over_time(gated.transpose(1, 2)).transpose(1, 2)
+        mixed = self.over_time(gated[:, None].permute(0, 3, 1, 2)).permute(0, 2, 3, 1).squeeze(1)
         convolved: Tensor = self.output(functional.silu(mixed))
         return convolved
 
@@ -138,6 +182,16 @@ class _Convolution(nn.Module):
 def _half_feed_forward(norm: nn.Module, stock: Any) -> nn.Module:
     narrow = _linear(stock.linear2.weight.mul_(0.5), stock.linear2.bias.mul_(0.5))
     return nn.Sequential(norm, stock.linear1, nn.SiLU(), narrow)
+
+
+def _as_image_filter(depthwise: Any) -> nn.Conv2d:
+    """ONNX Runtime filters an image of one row three times as fast as a sequence."""
+    channels, _, width = depthwise.weight.shape
+    conv = nn.Conv2d(
+        channels, channels, (1, width), padding=(0, width // 2), groups=channels, device="meta"
+    )
+    conv.weight, conv.bias = nn.Parameter(depthwise.weight[:, :, None]), depthwise.bias
+    return conv
 
 
 def _as_linear(pointwise: Any) -> nn.Linear:
