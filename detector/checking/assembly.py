@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -12,8 +12,10 @@ from detector.checking.findings import Finding
 from detector.checking.result import SCORE_DIGITS, CheckedSegment, CheckedWord, Flag
 from detector.checking.timing import Span
 from detector.entailment.scores import Scores, calibrated, hazard
+from detector.entailment.table import Floats
 from detector.lexicon.landmarks import find_landmarks
 from detector.lexicon.terms import Lexicon
+from detector.quality.counts import error_rate
 from detector.transcripts.values import Segment, Transcript
 
 _CONTINUED = "Continues the flag before, whose suggestion holds all that was said"
@@ -66,11 +68,19 @@ def checked_segments(
             tuple(flags[at]),
             p_error=round(p_error, SCORE_DIGITS),
             p_medical_error=round(min(p_medical, p_error), SCORE_DIGITS),
-            predicted_error_rate=round(
-                min(1, float(errors.sum()) / max(1, len(words))), SCORE_DIGITS
-            ),
             terms=find_landmarks([word.text for word in words], lexicon),
         )
+
+
+def with_error_rates(
+    segments: Iterable[CheckedSegment], errors: Floats
+) -> Iterator[CheckedSegment]:
+    """`errors` are those to expect of each word."""
+    first = 0
+    for segment in segments:
+        rate = error_rate(errors[first : first + len(segment.words)])
+        yield replace(segment, predicted_error_rate=round(rate, SCORE_DIGITS))
+        first += len(segment.words)
 
 
 def _flags(

@@ -11,12 +11,12 @@ from typing import Generic, TypeVar
 
 from detector.audio.clips import OpenAudio
 from detector.audio.decoding import Source, stream_samples
-from detector.checking.assembly import checked_segments
+from detector.checking.assembly import checked_segments, with_error_rates
 from detector.checking.findings import Finding, find
 from detector.checking.result import CheckedSegment, Result
 from detector.checking.sensitivity import Sensitivity
 from detector.checking.timing import engine_timed_words, heard_spans, timed_words
-from detector.checking.warnings import NO_SPEECH, find_mismatch
+from detector.checking.warnings import NO_SPEECH, find_mismatch, find_poor_audio
 from detector.checking.whole_segments import passages_of, whole_segments
 from detector.entailment.aligned import AlignedModel
 from detector.entailment.bert import BERT, Bert, converted_bert
@@ -28,14 +28,17 @@ from detector.entailment.questions import Model, Question, SegmentScores
 from detector.entailment.rivals import RivalFinder
 from detector.entailment.scores import Scores
 from detector.errors import BadInputError
+from detector.hearing.adaptation import ENCODER, read_adaptation
 from detector.hearing.encoder import Runtime, hear
 from detector.hearing.frames import FRAME_MS
 from detector.hearing.hardware import usable_cores
 from detector.hearing.hub import PARAKEET
+from detector.hearing.rescoring import rescored
 from detector.hearing.runtimes import open_runtime, prepare_encoder
 from detector.hearing.values import Hearing
 from detector.labels.passages import Passage
 from detector.lexicon.terms import Lexicon, shipped_lexicon
+from detector.quality.estimator import Estimator
 from detector.text.segmenting import cut_segments, split_long_segments
 from detector.transcripts.values import Transcript, Word
 
@@ -68,16 +71,16 @@ class Checker:
     """
 
     def __init__(self, folder: Path = SHIPPED_MODEL, threads: int | None = None) -> None:
-        self._threads = threads = threads or usable_cores()
-        self._use(folder)
+        self.threads = threads = threads or usable_cores()
         # While one recording is decoded or judged, others keep the encoder busy.
         self.recordings_at_once = max(2, threads // 2) if threads > 1 else 1
-        self._runtime = _Once[Runtime](lambda: open_runtime(threads))
+        self._shipped_runtime = _Once[Runtime](lambda: open_runtime(threads))
         self.bert = _Once(lambda: Bert(threads))
         self._finder = lru_cache(maxsize=4)(RivalFinder)
+        self._use(folder)
 
     def with_model(self, folder: Path) -> "Checker":
-        """A checker for another model, which shares this one's encoder and BERT."""
+        """A checker for another model, which shares BERT and the encoder's shipped weights."""
         other = copy(self)
         other._use(folder)
         return other
@@ -85,11 +88,18 @@ class Checker:
     def can_judge(self, words: Sequence[Word]) -> bool:
         return self.card.kind != "confidence" or has_confidences(words)
 
+    def able_to_judge(self, words: Sequence[Word]) -> "Checker":
+        """This one, or the shipped model where this needs confidences that the words lack."""
+        return self if self.can_judge(words) else self._stand_in.get()
+
     def hear(
         self, source: Source, name: str, on_progress: Callable[[int], None] | None = None
     ) -> Hearing:
+        """What is heard serves only models whose cards name the same encoder."""
         with closing(stream_samples(source, name)) as blocks:
-            return hear(self._runtime.get(), blocks, on_progress)
+            hearing = hear(self._runtime.get(), blocks, on_progress)
+        adaptation = self._adaptation.get()
+        return rescored(hearing, adaptation.language, adaptation.search) if adaptation else hearing
 
     def judge(
         self,
@@ -119,6 +129,7 @@ class Checker:
             else timed_words(words, pairing),
         )
 
+        scores = None
         if isinstance(model := self._model.get(), AlignedModel):
             evidence = evidence or self._gather(words, pairing, lexicon)
             scores = model.score(evidence)
@@ -133,7 +144,13 @@ class Checker:
             cut = split_long_segments(timed) if keep_cuts else cut_segments(timed)
             level = None if mismatch else sensitivity
             segments = self._whole_segments(cut, hearing, audio, lexicon, level)
-        return Result(hearing.duration_ms, tuple(segments), (mismatch,) if mismatch else ())
+        estimate = self._estimator.estimate(pairing, scores)
+        return Result(
+            hearing.duration_ms,
+            tuple(with_error_rates(segments, estimate.errors)),
+            tuple(filter(None, [mismatch, find_poor_audio(hearing)])),
+            None if mismatch else estimate.accuracy,
+        )
 
     def rejudge(
         self,
@@ -150,20 +167,21 @@ class Checker:
         the words of the audio beyond it look like missing speech.
         """
         lexicon = lexicon or shipped_lexicon()
-        if not isinstance(model := self._model.get(), AlignedModel):
-            return tuple(self._whole_segments(passage, hearing, audio, lexicon, sensitivity))
         first = min(segment.start_ms or 0 for segment in passage.segments) // FRAME_MS
         stop = max(segment.end_ms or 0 for segment in passage.segments) // FRAME_MS + 1
         first = min(first, hearing.frame_count - 1)
-        evidence = self.examine(passage.words, hearing.part(first, stop), lexicon)
+        pairing = pair([word.text for word in passage.words], hearing.part(first, stop))
+        if not isinstance(model := self._model.get(), AlignedModel):
+            segments = self._whole_segments(passage, hearing, audio, lexicon, sensitivity)
+            return tuple(with_error_rates(segments, self._estimator.estimate(pairing, None).errors))
+        evidence = self._gather(passage.words, pairing, lexicon)
         scores = model.score(evidence)
         offset_ms = first * FRAME_MS
-        heard = [
-            (start + offset_ms, end + offset_ms) for start, end in heard_spans(evidence.pairing)
-        ]
+        heard = [(start + offset_ms, end + offset_ms) for start, end in heard_spans(pairing)]
         findings = self._findings(evidence, scores, sensitivity)
         calibration = self.card.segment_calibration
-        return tuple(checked_segments(passage, scores, findings, heard, calibration, lexicon))
+        segments = checked_segments(passage, scores, findings, heard, calibration, lexicon)
+        return tuple(with_error_rates(segments, self._estimator.estimate(pairing, scores).errors))
 
     def score_passages(
         self,
@@ -184,7 +202,16 @@ class Checker:
 
     def _use(self, folder: Path) -> None:
         self.card = runnable_card(folder)
-        self._model = _Once[Model](partial(load_model, folder, self.card, self._threads))
+        self._estimator = Estimator.load(folder)
+        self._model = _Once[Model](partial(load_model, folder, self.card, self.threads))
+        self._stand_in = _Once(partial(self.with_model, SHIPPED_MODEL))
+        self._adaptation = _Once(partial(read_adaptation, folder, self.card.encoder))
+        is_shipped = self.card.encoder == ENCODER
+        self._runtime = self._shipped_runtime if is_shipped else _Once(self._open_adapted)
+
+    def _open_adapted(self) -> Runtime:
+        adaptation = self._adaptation.get()
+        return open_runtime(self.threads, adaptation and adaptation.changes)
 
     def _require_judgeable(self, words: Sequence[Word]) -> None:
         if not self.can_judge(words):

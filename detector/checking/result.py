@@ -6,6 +6,7 @@ from typing import Any
 
 from detector.lexicon.groups import Group, Severity
 from detector.lexicon.landmarks import Landmark
+from detector.quality.accuracy import Accuracy
 
 SCORE_DIGITS = 5
 
@@ -96,11 +97,18 @@ class Result:
     duration_ms: int | None
     segments: tuple[CheckedSegment, ...]
     warnings: tuple[PairWarning, ...] = ()
+    estimated_accuracy: Accuracy | None = None
+
+    @property
+    def is_mismatched(self) -> bool:
+        """The pair could not be compared, so it has no flags. Poor audio keeps them."""
+        return any(warning.code != WarningCode.POOR_AUDIO for warning in self.warnings)
 
     def as_json(self) -> dict[str, Any]:
         return {
             "duration": _seconds(self.duration_ms),
             "warnings": [asdict(warning) for warning in self.warnings],
+            "estimated_accuracy": self.estimated_accuracy and asdict(self.estimated_accuracy),
             "segments": [segment.as_json() for segment in self.segments],
         }
 

@@ -1,4 +1,4 @@
-"""Notices when a recording and a transcript cannot be compared word by word at all."""
+"""Notices when a recording and a transcript cannot be compared word by word, or only badly."""
 
 from itertools import pairwise
 
@@ -6,7 +6,9 @@ import numpy as np
 
 from detector.checking.result import PairWarning, WarningCode
 from detector.entailment.pairing import Pairing
+from detector.hearing.values import Hearing
 from detector.lexicon.frequency import frequency
+from detector.quality.recording import Fault, find_faults
 from detector.text.alignment import Difference
 
 _RUN_WORDS = 4  # shorter runs agree by chance
@@ -30,6 +32,18 @@ _WRONG_RECORDING = PairWarning(
     WarningCode.WRONG_RECORDING,
     "The transcript does not match what is said. It seems to belong to another recording.",
 )
+_FAULTS = {
+    Fault.CLIPPING: "is distorted by clipping",
+    Fault.NOISE: "has loud background noise",
+    Fault.TOO_QUIET: "is too quiet",
+}
+
+
+def find_poor_audio(hearing: Hearing) -> PairWarning | None:
+    if not (causes := " and ".join(_FAULTS[fault] for fault in find_faults(hearing))):
+        return None
+    message = f"The recording {causes}. Expect more errors, and more that have no flag."
+    return PairWarning(WarningCode.POOR_AUDIO, message)
 
 
 def find_mismatch(pairing: Pairing) -> PairWarning | None:

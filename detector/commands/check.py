@@ -39,7 +39,7 @@ def _progress() -> Progress:
 
 
 def exit_status(result: Result, fail_on: str | None) -> int:
-    """A pair with a warning fails too: it has no flags only because it could not be checked."""
+    """A pair with a warning fails too: its flags are missing or cannot be relied on."""
     if fail_on is None:
         return 0
     worst_first = list(Severity)

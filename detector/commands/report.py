@@ -36,8 +36,10 @@ def print_report(result: Result) -> None:
                 offers = "  |  ".join(text or "(delete)" for text in flag.suggestions)
                 _print(console, Text.assemble("-> ", (offers, "green")), _INDENT)
             console.print()
-    if not result.warnings:
+    if not result.is_mismatched:
         _print(console, _summary(result))
+    if result.estimated_accuracy:
+        _print(console, Text(f"Estimated accuracy: {result.estimated_accuracy}."))
 
 
 def _print(console: Console, text: Text, indent: int = 0) -> None:

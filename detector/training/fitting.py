@@ -9,10 +9,14 @@ from detector.checking.sensitivity import Sensitivity
 from detector.entailment.card import Card, write_card
 from detector.entailment.evidence import Evidence
 from detector.entailment.oddness import OddnessProbe
+from detector.entailment.scores import Scores
 from detector.errors import BadInputError
 from detector.hearing.runtimes import ENCODER
 from detector.hearing.values import Hearing
 from detector.lexicon.terms import shipped_lexicon
+from detector.quality.calibration import Case, fit_estimator
+from detector.quality.counts import count_edits
+from detector.text.comparison import compare
 from detector.training.examples import Example, examples_of, group_by_speech
 from detector.training.figures import fit_segment_calibration, flag_figures, word_figures
 from detector.training.ranking import fit_suggestion_weights
@@ -101,7 +105,13 @@ def write_model(
         credit=[*ENCODER_CREDIT, *credit],
     )
     trees.save(folder)
+    fit_estimator([_case(example, scores) for example, scores in real]).save(folder)
     probe.save(folder)
     write_rehearsal((telling_rows(example, columns) for example in examples), folder)
     write_card(card, folder)
     return card
+
+
+def _case(example: Example, scores: Scores) -> Case:
+    pairing, starts = example.evidence.pairing, [rows.start for rows in example.segment_rows()]
+    return Case(pairing, scores, count_edits(compare(pairing.words, example.reference)), starts)
