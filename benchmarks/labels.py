@@ -21,7 +21,7 @@ django.setup()
 
 from django.db import transaction  # noqa: E402
 
-from detector.hearing.runtimes import ENCODER  # noqa: E402
+from detector.hearing.hub import ENCODER  # noqa: E402
 from reviewapp.checks.hearings import cached_hearing  # noqa: E402
 from reviewapp.conversations.models.conversation import Conversation  # noqa: E402
 from reviewapp.conversations.models.text import Original  # noqa: E402

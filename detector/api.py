@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from detector.audio.decoding import require_audio
@@ -57,10 +58,8 @@ class Detector:
 
     def hear(self, audio: File, on_progress: OnProgress = None) -> Hearing:
         """The costly step of a check. One Hearing serves every transcript of the recording."""
-        path = Path(audio)
-        return cached_hearing(
-            path, self._cache, lambda: self._checker.hear(path, str(audio), on_progress)
-        )
+        hear = partial(self._checker.hear, Path(audio), str(audio), on_progress)
+        return cached_hearing(Path(audio), self._cache, hear, encoder=self._checker.card.encoder)
 
     def judge(self, audio: File, transcript: Transcript, hearing: Hearing) -> Result:
         return self._checker.judge(

@@ -9,7 +9,7 @@ from tempfile import NamedTemporaryFile
 from zipfile import BadZipFile
 
 from detector.errors import BadInputError
-from detector.hearing.runtimes import ENCODER
+from detector.hearing.hub import ENCODER
 from detector.hearing.store import read_hearing, write_hearing
 from detector.hearing.values import Hearing
 
@@ -24,24 +24,30 @@ def file_hash(path: Path) -> str:
         raise BadInputError.unreadable(str(path), error) from error
 
 
-def hearing_path(cache: Path, sha256: str, variant: str = "") -> Path:
-    return cache / f"{sha256[:32]}{variant}.{ENCODER}.npz"
+def hearing_path(cache: Path, sha256: str, variant: str = "", encoder: str = ENCODER) -> Path:
+    return cache / f"{sha256[:32]}{variant}.{encoder}.npz"
 
 
 def hearing_through(
-    cache: Path | None, hear: Callable[[Path, str], Hearing]
+    cache: Path | None, hear: Callable[[Path, str], Hearing], encoder: str = ENCODER
 ) -> Callable[[Path], Hearing]:
     """`Checker.hear`, behind a cache."""
-    return lambda audio: cached_hearing(audio, cache, lambda: hear(audio, str(audio)))
+    return lambda audio: cached_hearing(
+        audio, cache, lambda: hear(audio, str(audio)), encoder=encoder
+    )
 
 
 def cached_hearing(
-    audio: Path, cache: Path | None, hear: Callable[[], Hearing], variant: str = ""
+    audio: Path,
+    cache: Path | None,
+    hear: Callable[[], Hearing],
+    variant: str = "",
+    encoder: str = ENCODER,
 ) -> Hearing:
     """`variant` names what was done to the audio before `hear` heard it."""
     if cache is None:
         return hear()
-    path = hearing_path(cache, file_hash(audio), variant)
+    path = hearing_path(cache, file_hash(audio), variant, encoder)
     with suppress(*_MISSING_OR_DAMAGED), path.open("rb") as file:
         return read_hearing(file)
     hearing = hear()

@@ -28,11 +28,11 @@ from detector.entailment.questions import Model, Question, SegmentScores
 from detector.entailment.rivals import RivalFinder
 from detector.entailment.scores import Scores
 from detector.errors import BadInputError
-from detector.hearing.adaptation import ENCODER, read_adaptation
+from detector.hearing.adaptation import read_adaptation
 from detector.hearing.encoder import Runtime, hear
 from detector.hearing.frames import FRAME_MS
 from detector.hearing.hardware import usable_cores
-from detector.hearing.hub import PARAKEET
+from detector.hearing.hub import ENCODER, PARAKEET
 from detector.hearing.rescoring import rescored
 from detector.hearing.runtimes import open_runtime, prepare_encoder
 from detector.hearing.values import Hearing

@@ -7,7 +7,7 @@ from detector.entailment.aligned import AlignedModel
 from detector.entailment.card import KINDS, Card, read_card
 from detector.entailment.questions import Model
 from detector.errors import SetupError
-from detector.hearing.runtimes import ENCODER
+from detector.hearing.hub import ENCODER, is_adapted
 from detector.transcripts.values import Word
 
 
@@ -15,7 +15,7 @@ def runnable_card(folder: Path) -> Card:
     card = read_card(folder)
     if card.kind not in KINDS:
         raise SetupError(f"the model in {folder} is of a kind that this Earmark cannot run")
-    if card.encoder != ENCODER:
+    if card.encoder != ENCODER and not is_adapted(card.encoder):
         raise SetupError(
             f"the model in {folder} needs the encoder {card.encoder}; this Earmark has {ENCODER}"
         )

@@ -29,16 +29,22 @@ def converted(source: HubModel, converter: str, version: int) -> Path:
     return folder / MODEL_FILE
 
 
-def open_session(model: Path) -> Any:
-    """A session that uses only the calling thread: a task for each core beats sharing one out."""
+def open_session(model: Path, part: bytes | None = None) -> Any:
+    """A session that uses only the calling thread: a task for each core beats sharing one out.
+
+    `part` is a graph to run in place of the model's own, with weights from the model's files.
+    """
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, when the library loads
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
+    if part:
+        weights = "session.model_external_initializers_file_folder_path"
+        options.add_session_config_entry(weights, str(model.parent))
     return onnxruntime.InferenceSession(
-        model,
+        part or model,
         options,
         providers=["CPUExecutionProvider"],
         disabled_optimizers=["SkipLayerNormFusion"],  # the fused step is several times slower

@@ -24,6 +24,26 @@ class Runtime(Protocol):
     def submit(self, window: Window) -> Future[Surprise]: ...
 
 
+class Audible:
+    """The frames that are worth hearing. Its lists grow as it is read, which is done once."""
+
+    def __init__(self, blocks: Iterable[Samples], skip_silence: bool = True) -> None:
+        self._blocks, self._skip_silence = blocks, skip_silence
+        self.kept_frames: list[int] = []  # the place of each in the recording
+        self.loudness: list[NDArray[np.int8]] = []
+        self.peaks: list[NDArray[np.int8]] = []
+        self.sample_count = 0
+
+    def __iter__(self) -> Iterator[Samples]:
+        for frames, count in in_frames(self._blocks, FRAME_SAMPLES):
+            kept = np.flatnonzero(worth_hearing(frames) | (not self._skip_silence))
+            self.kept_frames.extend(kept + self.sample_count // FRAME_SAMPLES)
+            self.loudness.append(loudness_db(frames))
+            self.peaks.append(peak_db(frames))
+            self.sample_count += count
+            yield frames[kept]
+
+
 def hear(
     runtime: Runtime,
     blocks: Iterable[Samples],
@@ -32,38 +52,25 @@ def hear(
     skip_silence: bool = True,
 ) -> Hearing:
     """`on_progress` is told how many milliseconds have been heard."""
-    loudness: list[NDArray[np.int8]] = []
-    peaks: list[NDArray[np.int8]] = []
-    kept_frames: list[int] = []
-    sample_count = 0
-
-    def audible_frames() -> Iterator[Samples]:
-        nonlocal sample_count
-        for frames, count in in_frames(blocks, FRAME_SAMPLES):
-            kept = np.flatnonzero(worth_hearing(frames) | (not skip_silence))
-            kept_frames.extend(kept + sample_count // FRAME_SAMPLES)
-            loudness.append(loudness_db(frames))
-            peaks.append(peak_db(frames))
-            sample_count += count
-            yield frames[kept]
-
+    audible = Audible(blocks, skip_silence)
+    kept_frames = audible.kept_frames
     parts: deque[Surprise] = deque()
     heard_count = 0
-    for part in join_windows(_run_ahead(runtime, cut_windows(audible_frames()))):
+    for part in join_windows(_run_ahead(runtime, cut_windows(audible))):
         parts.append(part)
         heard_count += len(part)
         if on_progress and heard_count:
             on_progress(int(kept_frames[min(heard_count, len(kept_frames)) - 1]) * FRAME_MS)
 
-    surprise = silent_surprise(sum(map(len, loudness)))
+    loudness, peaks = np.concatenate(audible.loudness), np.concatenate(audible.peaks)
+    surprise = silent_surprise(len(loudness))
     first = 0
     while parts:
         part = parts.popleft()
         frames = kept_frames[first : first + len(part)]
         surprise[frames] = part[: len(frames)]
         first += len(part)
-    duration_ms = samples_to_ms(sample_count)
-    return Hearing(surprise, np.concatenate(loudness), duration_ms, np.concatenate(peaks))
+    return Hearing(surprise, loudness, samples_to_ms(audible.sample_count), peaks)
 
 
 def _run_ahead(runtime: Runtime, windows: Iterable[Window]) -> Iterator[tuple[Window, Surprise]]:

@@ -28,6 +28,13 @@ class HubModel:
         paths = [self.file(name) for name in self.files]
         return paths[0].parent
 
+    def has(self, name: str) -> bool:
+        """Whether the file is on this machine, so that `file` needs no network."""
+        from huggingface_hub import try_to_load_from_cache
+
+        cached = try_to_load_from_cache(self.repository, name, revision=self.revision)
+        return isinstance(cached, str) or (models_folder() / self.repository / name).exists()
+
     def file(self, name: str) -> Path:
         copied_in = models_folder() / self.repository / name
         if copied_in.exists():
@@ -46,3 +53,10 @@ class HubModel:
 
 
 PARAKEET = HubModel("nvidia/parakeet-ctc-0.6b", "ad09ba1cc62743fbc9814de5d2016fca9096485a")
+# Names what a Hearing came from. Change it when the same audio would be heard differently.
+ENCODER = f"{PARAKEET.name}-v1"
+
+
+def is_adapted(encoder: str) -> bool:
+    """An adapted encoder's name is the shipped one's, with a hash of what was changed."""
+    return encoder.startswith(f"{ENCODER}+")

@@ -1,5 +1,6 @@
 """The encoder's word pieces: from text to pieces, and from a Hearing to words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -40,12 +41,14 @@ def word_pieces(word: str) -> tuple[int, ...]:
 
 def heard_words(hearing: Hearing) -> list[HeardWord]:
     frames = piece_frames(hearing.surprise)
-    pieces, texts = hearing.surprise[frames].argmin(axis=1).tolist(), piece_texts()
+    pieces = hearing.surprise[frames].argmin(axis=1)
+    return spelt_words(frames.tolist(), pieces.tolist(), piece_texts())
+
+
+def spelt_words(frames: list[int], pieces: list[int], texts: Sequence[str]) -> list[HeardWord]:
     starts = [at for at, piece in enumerate(pieces) if at == 0 or texts[piece].startswith(" ")]
     words = []
     for first, stop in zip(starts, [*starts[1:], len(pieces)], strict=False):
         if text := "".join(texts[piece] for piece in pieces[first:stop]).strip():
-            words.append(
-                HeardWord(text, tuple(frames[first:stop].tolist()), tuple(pieces[first:stop]))
-            )
+            words.append(HeardWord(text, tuple(frames[first:stop]), tuple(pieces[first:stop])))
     return words

@@ -11,7 +11,7 @@ from detector.hearing.frames import FRAME_SAMPLES, WINDOW_FRAMES
 from detector.hearing.levels import levelled
 from detector.hearing.values import BLANK, Surprise, piece_frames, silent_surprise
 
-_OVERLAP_FRAMES = 20
+OVERLAP_FRAMES = 20
 _SEAM_SHARE = 0.3  # how far into the overlap both windows hear best
 _MAX_SHIFT_FRAMES = 6
 _PADDING_FRAMES = 4  # the encoder drops a word that begins on its first frames
@@ -36,7 +36,7 @@ def cut_windows(blocks: Iterable[Samples]) -> Iterator[Window]:
         while len(frames) - start >= WINDOW_FRAMES:
             frames, first = frames[start:], first + start
             yield _window(frames[:WINDOW_FRAMES], first)
-            start = WINDOW_FRAMES - _OVERLAP_FRAMES
+            start = WINDOW_FRAMES - OVERLAP_FRAMES
     # The last window reaches back to be full: its features are scaled by all that it holds.
     frames = np.concatenate([frames, padding])
     if len(frames) - start > WINDOW_FRAMES:

@@ -11,7 +11,7 @@ from detector.entailment.evidence import Evidence
 from detector.entailment.oddness import OddnessProbe
 from detector.entailment.scores import Scores
 from detector.errors import BadInputError
-from detector.hearing.runtimes import ENCODER
+from detector.hearing.hub import ENCODER
 from detector.hearing.values import Hearing
 from detector.lexicon.terms import shipped_lexicon
 from detector.quality.calibration import Case, fit_estimator

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,3 +49,8 @@ class Step:
 
 
 OnStep = Callable[[Step], None]
+
+
+def within(on_step: OnStep, start: float, end: float) -> OnStep:
+    """For a part of a run, which takes it from `start` to `end`."""
+    return lambda step: on_step(replace(step, done=start + (end - start) * step.done))

@@ -70,7 +70,7 @@ def name_of(file: "File[bytes]") -> str:
 def adopt_hearing(recording: Recording, cache: Path, store: Store) -> None:
     """Take what `earmark check --cache` heard, if anything. The recording must be locked."""
     from detector.checking.cache import hearing_path  # it loads the encoder's runtime
-    from detector.hearing.runtimes import ENCODER
+    from detector.hearing.hub import ENCODER
 
     path = hearing_path(cache, recording.sha256)
     if path.is_file() and not recording.hearings.filter(encoder=ENCODER).exists():

@@ -13,7 +13,7 @@ from detector.entailment.card import Card, write_card
 from detector.entailment.published.model import save_networks
 from detector.entailment.published.precision import device, fast_type
 from detector.errors import BadInputError
-from detector.hearing.runtimes import ENCODER
+from detector.hearing.hub import ENCODER
 from detector.training.fitting import ENCODER_CREDIT, THRESHOLDS
 from detector.training.lessons import OnStep, Step
 from detector.training.published.fitter import Fitter
