@@ -24,6 +24,7 @@ _ROLE = re.compile(
     r"|(dr|mr|mrs|ms|miss)\.? .+|(doctor|nurse) (?-i:[A-Z]).*",
     re.IGNORECASE,
 )
+_BEFORE_DASH = re.compile(r"(.{1,40}?) [-\u2013\u2014]( .*)")
 _UNNAMED = re.compile(
     r"(unknown|unidentified)( speaker)?|uu|(speaker )?\?|<na>|nan|n/a|null|none", re.IGNORECASE
 )
@@ -81,6 +82,8 @@ def split_labels(lines: Sequence[str], *, in_cues: bool = False) -> list[Turn]:
     """Each line's speaker, and the rest of it. A line with no label has the speaker before it."""
     if in_cues and _has_screen_names(lines):
         lines = [_SCREEN_NAME.sub(r"[\1]:", line) for line in lines]
+    else:
+        lines = _with_colons_for_dashes(lines)
     labels = [_LABEL.match(line) for line in lines]
     speakers = _speakers(labels, in_cues)
     turns: list[Turn] = []
@@ -113,6 +116,15 @@ def _has_screen_names(lines: Sequence[str]) -> bool:
     cast = set(names)
     is_usual = 3 * len(names) >= 2 * len(lines) and 3 * len(cast) <= 2 * len(names)
     return is_usual and not any(map(is_a_heading, cast))
+
+
+def _with_colons_for_dashes(lines: Sequence[str]) -> Sequence[str]:
+    """Where most lines are like "Doctor - Any pain?", and not all are one speaker's."""
+    matches = enumerate(map(_BEFORE_DASH.fullmatch, lines))
+    turns = {at: match for at, match in matches if match and is_a_role(match[1])}
+    if 2 * len(turns) <= len(lines) or len({turn[1] for turn in turns.values()}) < 2:
+        return lines
+    return [turns[at].expand(r"\1:\2") if at in turns else line for at, line in enumerate(lines)]
 
 
 def _sure_name(label: re.Match[str]) -> str:

@@ -73,6 +73,12 @@ def test_a_heading_within_a_dialogue_stays_with_its_speaker(line):
     assert turns(f"Doctor: Hello.\nPatient: Hello.\nDoctor: Right.\n{line}")[-1] == ("Doctor", line)
 
 
+def test_a_dash_ends_a_label_only_where_roles_take_turns_before_one():
+    dialogue = "Doctor - Any pain - at all?\nPatient \u2013 No."
+    assert turns(dialogue) == [("Doctor", "Any pain - at all?"), ("Patient", "No.")]
+    assert turns("Doctor - it hurts.\nWhere?")[0][0] is None
+
+
 def test_first_names_that_speak_once_are_speakers_if_one_asks_the_other():
     assert turns("Ana: Any pain?\nTom: No.") == [("Ana", "Any pain?"), ("Tom", "No.")]
 
