@@ -14,6 +14,7 @@ PASSAGE_WORDS = 6
 _CONTEXT_WORDS = 3
 _NEEDS_COMPANY = frozenset(["one", "point", "half", "quarter", "once"])  # "the blue one"
 _SIDED = frozenset(["side", "sided", "hand", "upper", "lower", "one"])
+_DENIAL_OPENERS = frozenset(["i", "it", "there", "not", "never", "nothing", "none"])
 _UNITS = meanings.DOSE_UNITS | meanings.TIME_UNITS
 
 
@@ -79,11 +80,16 @@ class _Version:
         return [w for at, w in enumerate(self.words) if w in meanings.SIDES and is_side(at)]
 
     def negations(self) -> int:
-        """A "no" that only echoes the one beside it adds nothing."""
         return sum(
-            word in meanings.NEGATIONS and not (word == "no" and "no" in self.beside(at))
+            word in meanings.NEGATIONS and not (word == "no" and self._is_echo(at))
             for at, word in enumerate(self.words)
         )
+
+    def _is_echo(self, at: int) -> bool:
+        """Unlike that of "no fever, no cough", the "no" of "no, no" or "no, I haven't"."""
+        after = self.after[:_CONTEXT_WORDS] if at == len(self.words) - 1 else []
+        opens_denial = bool(after) and after[0] in _DENIAL_OPENERS
+        return "no" in self.beside(at) or (opens_denial and bool(meanings.NEGATIONS & {*after}))
 
     def says_yes(self) -> bool:
         return bool(self.among(meanings.AFFIRMATIONS))
