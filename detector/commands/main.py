@@ -18,6 +18,7 @@ COMMANDS = {
     "prepare": "download and convert the models, so that checking needs no network",
     "fit": "fit a new model on manifests that have references",
     "evaluate": "measure engines and models on a manifest that has references",
+    "select": "choose the automatic transcripts that are clean enough to learn from",
 }
 
 
@@ -35,6 +36,7 @@ def main(argv: list[str], prog: str) -> int:
     )
     _add_fit_arguments(parsers["fit"])
     _add_evaluate_arguments(parsers["evaluate"])
+    _add_select_arguments(parsers["select"])
     arguments = parser.parse_args(argv)
     if arguments.command == "check":
         _require_one_kind_of_input(parsers["check"], arguments)
@@ -121,6 +123,23 @@ def _add_evaluate_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threads", metavar="N", type=_count, help="cores to use (default: all)")
 
 
+def _add_select_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("manifest", metavar="MANIFEST", type=Path, help="references are only used to report")
+    rules = ["cm1", "cm2", "qe1", "qe2", "earmark"]
+    add("--rule", type=str.lower, choices=rules, default="earmark", help="(default: earmark)")
+    add("--out", metavar="FILE", type=Path, help="write that rule's selection here, safest first")
+    add("--limit", metavar="RISK", type=_share, help="the most risk that it keeps, from 0 to 1")
+    add("--hours", metavar="N", type=_positive, help="keep the safest that fill so many")
+    add("--json", action="store_true", help="print the table as JSON")
+    add("--model", metavar="DIR", type=Path, help="a model made by `fit`, for the shipped one")
+    add("--cache", metavar="DIR", type=Path, help="keep what was heard here, and use it again")
+    add("--threads", metavar="N", type=_count, help="cores to use (default: all)")
+    add = parser.add_argument_group("for qe1 and qe2").add_argument
+    add("--learn-from", metavar="MANIFEST", type=Path, help="rows with references")
+    add("--text", metavar="FILE", type=Path, action="append", default=[], help="dialogue")
+
+
 def _add_normalisation(add: Callable[..., object]) -> None:
     meaning = "`published` also counts fillers, digits and spelling as errors (default: earmark)"
     add("--normalisation", choices=["earmark", "published"], help=meaning)
@@ -138,6 +157,13 @@ def _positive(text: str) -> float:
         if float(text) > 0:
             return float(text)
     raise argparse.ArgumentTypeError("give a number above 0")
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError("give a number from 0 to 1")
 
 
 def _count(text: str) -> int:

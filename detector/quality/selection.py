@@ -7,6 +7,9 @@ from itertools import accumulate, groupby, takewhile
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
+
+from detector.quality.counts import error_rate
 from detector.transcripts.values import Word
 
 MS_AN_HOUR = 3_600_000
@@ -46,12 +49,24 @@ class Utterance:
     def end_ms(self) -> int:
         return self.words[-1].end_ms or 0
 
+    @property
+    def mean_confidence(self) -> float | None:
+        return fmean(known) if (known := self._confidences()) else None
+
+    @property
+    def true_rate(self) -> float | None:
+        """What `predicted_error_rate` predicts."""
+        return error_rate(np.array(self.truth, np.float32)[:, 0]) if self.truth else None
+
     def risk(self, rule: Rule) -> float | None:
         """From 0 to 1, or None if the rule has nothing to go on."""
         if rule not in (Rule.CM1, Rule.CM2):
             return self.rates.get(rule)
-        known = [word.confidence for word in self.words if word.confidence is not None]
-        return round(1 - (min if rule == Rule.CM1 else fmean)(known), 9) if known else None
+        sure = min(self._confidences(), default=None) if rule == Rule.CM1 else self.mean_confidence
+        return None if sure is None else round(1 - sure, 9)
+
+    def _confidences(self) -> list[float]:
+        return [word.confidence for word in self.words if word.confidence is not None]
 
 
 def select(

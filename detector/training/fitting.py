@@ -105,13 +105,13 @@ def write_model(
         credit=[*ENCODER_CREDIT, *credit],
     )
     trees.save(folder)
-    fit_estimator([_case(example, scores) for example, scores in real]).save(folder)
+    fit_estimator([estimator_case(example, scores) for example, scores in real]).save(folder)
     probe.save(folder)
     write_rehearsal((telling_rows(example, columns) for example in examples), folder)
     write_card(card, folder)
     return card
 
 
-def _case(example: Example, scores: Scores) -> Case:
+def estimator_case(example: Example, scores: Scores) -> Case:
     pairing, starts = example.evidence.pairing, [rows.start for rows in example.segment_rows()]
     return Case(pairing, scores, count_edits(compare(pairing.words, example.reference)), starts)

@@ -1,0 +1,28 @@
+"""A selection as a training manifest: JSON Lines, with an utterance on each row."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from detector.errors import BadInputError
+from detector.quality.selection import Rule, Utterance
+
+
+def write_selection(utterances: Sequence[Utterance], rule: Rule, path: Path) -> None:
+    """Audio paths are relative to the manifest, as in any other."""
+    rows = (
+        {
+            "id": f"{utterance.source}.{utterance.first}",
+            "audio": os.path.relpath(utterance.audio.resolve(), path.resolve().parent),
+            "start": utterance.start_ms / 1000,
+            "end": utterance.end_ms / 1000,
+            "text": utterance.text,
+            "risk": utterance.risk(rule),
+        }
+        for utterance in utterances
+    )
+    try:
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    except OSError as error:
+        raise BadInputError.unreadable(str(path), error) from error
