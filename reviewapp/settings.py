@@ -2,7 +2,7 @@
 
 import sys
 import tempfile
-from ipaddress import ip_network
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,6 +16,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from reviewapp.common.home import private_folder, stored_secret_key
 from reviewapp.common.logs import without_addresses
+from reviewapp.common.services import file_storage, verified_broker
 
 django_stubs_ext.monkeypatch()  # lets annotations subscript Django's generic classes
 
@@ -41,11 +42,23 @@ try:
 except ValueError:
     raise ImproperlyConfigured("EARMARK_WEBHOOK_NETWORKS must be such as 10.2.0.0/16,::1") from None
 
+EARMARK_TRUSTED_PROXY = env.str("EARMARK_TRUSTED_PROXY", "")
+try:
+    if EARMARK_TRUSTED_PROXY not in ("", "*"):
+        EARMARK_TRUSTED_PROXY = str(ip_address(EARMARK_TRUSTED_PROXY))
+except ValueError:
+    raise ImproperlyConfigured("EARMARK_TRUSTED_PROXY must be one IP address, or *") from None
+_s3_url = env.str("EARMARK_S3_URL", "")
+if _s3_url and not env.str("EARMARK_SECRET_KEY", ""):  # or each data folder would make its own
+    raise ImproperlyConfigured("with EARMARK_S3_URL, give every process one EARMARK_SECRET_KEY")
+
 DEBUG = False
 SECRET_KEY = env.str("EARMARK_SECRET_KEY", "") or stored_secret_key(EARMARK_HOME)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _url.hostname]
 CSRF_TRUSTED_ORIGINS = [EARMARK_URL]
-CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _url.scheme == "https"
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = _url.scheme == "https"
+SECURE_HSTS_SECONDS = 365 * 24 * 3600  # sent only over TLS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 SESSION_COOKIE_AGE = 12 * 3600
 APPEND_SLASH = False  # the API never redirects
 
@@ -117,14 +130,21 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON;",
     }
+else:  # a server that has vanished would otherwise be waited for for many minutes
+    _timeouts = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
+    _database["OPTIONS"] = _timeouts | _database.get("OPTIONS", {})
 DATABASES = {"default": {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True} | _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CELERY_BROKER_URL = (
+CELERY_BROKER_URL = verified_broker(
     env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{EARMARK_HOME / 'broker.sqlite3'}"
 )
 HAS_EMBEDDED_BROKER = CELERY_BROKER_URL.startswith("sqla+")
 
+STORAGES = {
+    "default": file_storage(_s3_url),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 MEDIA_ROOT = EARMARK_HOME / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700

@@ -1,15 +1,26 @@
 """Stored files. They are written before the rows that name them, and removed after."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from typing import BinaryIO, cast
 from uuid import uuid4
 
 from django.core.files import File
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.dispatch import Signal
+
+from reviewapp.common.outages import Outage, StorageError, outage_behind
 
 Store = Callable[[str, "File[bytes]"], str]
+
+# An empty file here stands for each stored file whose row may not exist, so that what a crash
+# leaves behind can be told from files that a wrongly chosen database knows nothing of.
+ARRIVING = "arriving"
+
+removing = Signal()  # with `keys`; sent inside the transaction, so that a crash loses none
 
 
 @contextmanager
@@ -20,13 +31,19 @@ def storing_files() -> Iterator[Store]:
     def store(folder: str, content: "File[bytes]") -> str:
         name = uuid4().hex  # an uploaded file's own name may identify a patient
         keys.append(f"{folder}/{name[:2]}/{name}")
+        default_storage.save(_marker(keys[-1]), ContentFile(b""))
         return default_storage.save(keys[-1], content)
 
     try:
         yield store
-    except BaseException:
-        _remove(keys)
+    except BaseException as error:
+        # A database that went away may have committed first.
+        if outage_behind(error) != Outage.NO_DATABASE:
+            with suppress(StorageError):
+                _remove([*keys, *map(_marker, keys)])
         raise
+    with suppress(StorageError):
+        _remove(map(_marker, keys))
 
 
 def open_stored(key: str) -> BinaryIO:
@@ -34,10 +51,34 @@ def open_stored(key: str) -> BinaryIO:
 
 
 def remove_on_commit(keys: Iterable[str]) -> None:
-    stored = [key for key in keys if key]
-    transaction.on_commit(lambda: _remove(stored))
+    if stored := [key for key in keys if key]:
+        removing.send(None, keys=stored)
+        transaction.on_commit(lambda: _remove(stored), robust=True)
 
 
-def _remove(keys: list[str]) -> None:
+def arrivals_before(moment: datetime) -> list[str]:
+    """The keys of files whose storing began before then, and never came to an end."""
+    keys = []
+    with suppress(FileNotFoundError):  # nothing has been stored yet
+        keys = [name.replace(".", "/") for name in default_storage.listdir(ARRIVING)[1]]
+    return [key for key in keys if _began_before(key, moment)]
+
+
+def settle_arrival(key: str, is_wanted: bool) -> None:
+    _remove([_marker(key)] if is_wanted else [key, _marker(key)])
+
+
+def _began_before(key: str, moment: datetime) -> bool:
+    try:
+        return default_storage.get_modified_time(_marker(key)) < moment
+    except FileNotFoundError:  # it ended just now
+        return False
+
+
+def _marker(key: str) -> str:
+    return f"{ARRIVING}/{key.replace('/', '.')}"
+
+
+def _remove(keys: Iterable[str]) -> None:
     for key in keys:
         default_storage.delete(key)

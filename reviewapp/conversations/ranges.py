@@ -1,23 +1,24 @@
 """HTTP ranges (RFC 9110, section 14), which Django lacks and browsers need in order to seek."""
 
 import re
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 
-from reviewapp.common.files import open_stored
-
 _ONE_RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})", re.ASCII)
+_MAX_REMOTE_BYTES = 2 * 1024**2  # a minute of audio; a player asks again for what follows
+_BLOCK_BYTES = 256 * 1024
 
 
 def serve_with_ranges(request: HttpRequest, key: str, content_type: str) -> HttpResponseBase:
-    size = default_storage.size(key)
-    return serve_open_file(request, open_stored(key), size, content_type)
+    file = default_storage.open(key)
+    is_remote = not isinstance(default_storage, FileSystemStorage)
+    return serve_open_file(request, cast(BinaryIO, file), file.size, content_type, is_remote)
 
 
 def serve_open_file(
-    request: HttpRequest, file: BinaryIO, size: int, content_type: str
+    request: HttpRequest, file: BinaryIO, size: int, content_type: str, is_remote: bool = False
 ) -> HttpResponseBase:
     """The file is closed once it has been sent."""
     # We send no validator, so none can match, and the RFC then asks for the whole file.
@@ -26,8 +27,12 @@ def serve_open_file(
     if asked is not None and not asked:
         file.close()
         return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
+    if asked and is_remote:  # a player reads slowly, and would hold a thread all the while
+        asked = asked[:_MAX_REMOTE_BYTES]
     part = asked or range(size)
-    response = FileResponse(_Part(file, part), content_type=content_type)
+    body = _Part(file, part) if is_remote else _SeekablePart(file, part)
+    response = FileResponse(body, content_type=content_type)
+    response.block_size = _BLOCK_BYTES
     response["Accept-Ranges"] = "bytes"
     response["Content-Length"] = len(part)
     if asked:
@@ -50,13 +55,20 @@ def _asked_bytes(header: str, size: int) -> range | None:
 
 
 class _Part:
-    """A file that ends early. It can seek, so waitress sends it without holding a thread."""
+    """A file that ends early."""
 
     def __init__(self, file: BinaryIO, part: range) -> None:
         file.seek(part.start)
-        self._file, self._stop = file, part.stop
-        self.seek, self.tell, self.close = file.seek, file.tell, file.close
+        self._file, self._stop, self.close = file, part.stop, file.close
 
     def read(self, size: int = -1) -> bytes:
         left = max(self._stop - self._file.tell(), 0)
         return self._file.read(left if size < 0 else min(size, left))
+
+
+class _SeekablePart(_Part):
+    """Waitress sends this without holding a thread, from a loop that must not wait on a network."""
+
+    def __init__(self, file: BinaryIO, part: range) -> None:
+        super().__init__(file, part)
+        self.seek, self.tell = file.seek, file.tell

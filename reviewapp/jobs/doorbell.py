@@ -1,6 +1,7 @@
 """Celery as a doorbell: a message says only that a queue has work, so losing one costs seconds."""
 
 import logging
+import os
 
 from celery import Celery
 from django.conf import settings
@@ -17,6 +18,8 @@ _NETWORK_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeo
 # Not a transport option, because this transport hands all of those to SQLAlchemy.
 sqlalchemy.Transport.polling_interval = 0.2
 
+if os.environ.get("CELERY_BROKER_URL"):  # Celery prefers this to the address that it is given
+    os.environ["CELERY_BROKER_URL"] = settings.CELERY_BROKER_URL
 celery_app = Celery("earmark", broker=settings.CELERY_BROKER_URL)
 celery_app.conf.update(
     broker_connection_max_retries=None,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
+from enum import StrEnum
 from threading import Event
 from typing import Any
 from uuid import uuid4
@@ -12,12 +13,23 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from detector.errors import BadInputError, SetupError
+from reviewapp.common.outages import outage_behind
 from reviewapp.jobs.models import Job, JobState, Queue
 from reviewapp.jobs.queueing import MAX_ATTEMPTS, waiting_jobs
 
 LEASE = timedelta(seconds=30)
 
 _RETRY_DELAY = timedelta(seconds=5)
+_UNEXPECTED = "An unexpected error stopped this job. The worker's log says where."
+
+
+class Outcome(StrEnum):
+    DONE = "done"
+    FAILED = "failed"
+    WILL_RETRY = "will_retry"
+    WAITS = "waits_for_outage"
+    HANDED_BACK = "handed_back"
 
 
 class LeaseEndedError(Exception):
@@ -59,15 +71,28 @@ class Lease:
     def fail(self, error: str) -> bool:
         return self._end(state=JobState.FAILED, error=error, finished_at=timezone.now())
 
-    def try_again_later(self) -> bool:
-        if self.job.attempts >= MAX_ATTEMPTS:
-            return self.fail("An unexpected error stopped this job. The worker's log says where.")
-        not_before = timezone.now() + _RETRY_DELAY * self.job.attempts
-        return self._end(state=JobState.QUEUED, progress=0, not_before=not_before)
-
-    def hand_back(self) -> None:
+    def hand_back(self, **changes: Any) -> bool:
         """Give the job up without its counting as an attempt."""
-        self._end(state=JobState.QUEUED, progress=0, attempts=F("attempts") - 1)
+        return self._end(state=JobState.QUEUED, progress=0, attempts=F("attempts") - 1, **changes)
+
+    def end_with(self, error: Exception) -> Outcome:
+        """Only what may be the job's own fault uses up its attempts."""
+        now, outcome = timezone.now(), Outcome.FAILED
+        if isinstance(error, LeaseEndedError):
+            was_held, outcome = self.hand_back(), Outcome.HANDED_BACK
+        elif outage := outage_behind(error):
+            was_held = self.hand_back(not_before=now + _RETRY_DELAY, error=outage.cause)
+            outcome = Outcome.WAITS
+        elif isinstance(error, BadInputError | SetupError):
+            was_held = self.fail(str(error))
+        elif self.job.attempts >= MAX_ATTEMPTS:
+            was_held = self.fail(_UNEXPECTED)
+        else:
+            not_before = now + _RETRY_DELAY * self.job.attempts
+            was_held = self._end(state=JobState.QUEUED, progress=0, not_before=not_before)
+            outcome = Outcome.WILL_RETRY
+        # Otherwise it is another's by now, or its conversation was deleted under it.
+        return outcome if was_held else Outcome.HANDED_BACK
 
     def _end(self, **changes: Any) -> bool:
         return bool(self._held().update(token=None, **changes))
@@ -85,6 +110,7 @@ def take_next_job(queue: Queue) -> Lease | None:
             state=JobState.RUNNING,
             token=job.token,
             attempts=job.attempts,
+            error="",
             started_at=now,
             lease_ends_at=now + LEASE,
         ):

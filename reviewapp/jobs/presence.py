@@ -1,9 +1,10 @@
 """Which workers and schedulers are alive."""
 
+import os
 import socket
 from datetime import timedelta
 from pathlib import Path
-from uuid import uuid4
+from uuid import NAMESPACE_DNS, uuid5
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -27,7 +28,9 @@ class Pulse:
     """One process's presence. Each beat that the database takes also touches `health_file`."""
 
     def __init__(self, queue: str, health_file: Path | None = None) -> None:
-        self._row = Presence(uuid4(), queue, socket.gethostname(), started_at=timezone.now())
+        host = socket.gethostname()
+        name = uuid5(NAMESPACE_DNS, f"{queue}.{os.getpid()}.{host}")  # it outlasts an `exec`
+        self._row = Presence(name, queue, host, started_at=timezone.now())
         self._health_file = health_file
 
     def beat(self) -> None:

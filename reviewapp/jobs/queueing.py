@@ -1,18 +1,24 @@
 """Putting jobs in their queues: new ones, failed ones, and those whose worker has gone."""
 
+import logging
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from reviewapp.common.logs import fields
 from reviewapp.jobs.doorbell import ring, silence
 from reviewapp.jobs.models import QUEUE_OF_KIND, Job, JobKind, JobState, Queue
 
 MAX_ATTEMPTS = 3
 
 _MAX_RINGS = 16  # a worker that answers goes on until its queue is empty
+_DIED = f"The worker died {MAX_ATTEMPTS} times on this job. It may be short of memory."
+
+logger = logging.getLogger(__name__)
 
 
 def enqueue(kind: JobKind, due_at: datetime | None = None) -> Job:
@@ -53,18 +59,19 @@ def waiting_jobs(queue: Queue) -> QuerySet[Job]:
     return waiting.order_by(F("due_at").asc(nulls_last=True), "pk")
 
 
-def sweep(queue: Queue) -> None:
-    """Take jobs back from workers that died or hang, and ring again for what still waits."""
-    now = timezone.now()
-    abandoned = Job.objects.filter(state=JobState.RUNNING, lease_ends_at__lt=now)
-    if abandoned.exists():
-        abandoned.filter(attempts__gte=MAX_ATTEMPTS).update(
-            state=JobState.FAILED,
-            token=None,
-            finished_at=now,
-            error=f"The worker died {MAX_ATTEMPTS} times on this job. It may be short of memory.",
-        )
-        abandoned.update(state=JobState.QUEUED, token=None, progress=0)
+def take_back_jobs(ended_before: datetime) -> None:
+    """From workers that died or hang."""
+    abandoned = Job.objects.filter(state=JobState.RUNNING, lease_ends_at__lt=ended_before)
+    for job in abandoned.all():
+        changes: dict[str, Any] = {"state": JobState.QUEUED, "progress": 0}
+        if job.attempts >= MAX_ATTEMPTS:
+            changes = {"state": JobState.FAILED, "finished_at": timezone.now(), "error": _DIED}
+        if abandoned.filter(pk=job.pk, token=job.token).update(token=None, **changes):
+            about = fields(job_id=job.pk, kind=job.kind, attempt=job.attempts)
+            logger.warning("%s lost its worker, and is %s", job, changes["state"], extra=about)
+
+
+def ring_again(queue: Queue) -> None:
     silence(queue)  # first, so that every job whose ring this drops is counted below
     for _ in range(waiting_jobs(queue)[:_MAX_RINGS].count()):
         ring(queue)
@@ -75,10 +82,12 @@ def _unfinished(job: Job) -> QuerySet[Job]:
 
 
 def _ring_on_commit(job: Job) -> None:
-    transaction.on_commit(lambda: _ring_unless_backed_up(QUEUE_OF_KIND[job.kind]))
+    transaction.on_commit(lambda: _announce(job), robust=True)  # what is stored has not failed
 
 
-def _ring_unless_backed_up(queue: Queue) -> None:
-    """The jobs ahead have rung, and a ring costs the embedded broker as much as an upload."""
+def _announce(job: Job) -> None:
+    logger.info("%s is queued", job, extra=fields(job_id=job.pk, kind=job.kind))
+    queue = QUEUE_OF_KIND[job.kind]
+    # The jobs ahead have rung, and a ring costs the embedded broker as much as an upload.
     if waiting_jobs(queue).order_by()[: _MAX_RINGS + 1].count() <= _MAX_RINGS:
         ring(queue)

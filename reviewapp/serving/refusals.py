@@ -3,6 +3,7 @@
 import json
 import socket
 import time
+from http import HTTPStatus
 from typing import Any
 
 from waitress.utilities import Error
@@ -10,6 +11,7 @@ from waitress.wasyncore import dispatcher
 
 from detector.audio.decoding import MAX_AUDIO_BYTES
 from detector.transcripts.reading import MAX_TRANSCRIPT_BYTES
+from reviewapp.common.outages import Outage
 
 _DRAIN_SECONDS = 600
 _DRAIN_IDLE_SECONDS = 5
@@ -36,6 +38,13 @@ class TooLarge(_Refusal):
 class SignInFirst(_Refusal):
     code, reason, name = 401, "Unauthorized", "not_authenticated"
     detail = "Sign in, or send a valid token, before you upload."
+
+
+class Unavailable(_Refusal):
+    def __init__(self, outage: Outage) -> None:
+        super().__init__("")
+        self.code, self.reason = outage.status, HTTPStatus(outage.status).phrase
+        self.name, self.detail = outage.code, outage.detail
 
 
 class Drain(dispatcher):

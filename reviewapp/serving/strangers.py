@@ -12,19 +12,32 @@ from rest_framework.request import Request
 from waitress.parser import HTTPRequestParser
 
 from reviewapp.accounts.tokens import HashedTokenAuthentication
-from reviewapp.serving.refusals import SignInFirst
+from reviewapp.common.disk import require_room
+from reviewapp.common.outages import outage_behind
+from reviewapp.serving.refusals import SignInFirst, Unavailable
 
 
 class WaryParser(HTTPRequestParser):
     _has_asked = False
 
     def received(self, data: bytes) -> int:
+        try:
+            return self._take(data)
+        except Exception as error:
+            if not (outage := outage_behind(error)):
+                raise
+            self.error, self.completed = Unavailable(outage), True
+            return len(data)
+
+    def _take(self, data: bytes) -> int:
         consumed = super().received(data)
         size = max(self.content_length, self.body_bytes_received)  # a chunked body states none
         if size >= self.adj.inbuf_overflow and not (self.completed or self._has_asked):
             self._has_asked = True
             if not _is_signed_in(self.headers):
                 self.error, self.completed = SignInFirst(""), True
+            else:  # Django copies it before waitress lets go of it
+                require_room(settings.FILE_UPLOAD_TEMP_DIR, 2 * size)
         return consumed
 
 

@@ -3,9 +3,13 @@
 import gc
 import signal
 import socket
+import time
+from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -16,10 +20,12 @@ from waitress.utilities import RequestEntityTooLarge
 
 from detector.audio.decoding import MAX_AUDIO_BYTES
 from reviewapp.common.commands import RefusedError
+from reviewapp.jobs.repeating import repeat
 from reviewapp.serving.refusals import Drain, TooLarge
 from reviewapp.serving.strangers import WaryParser
 
 _THREADS = 8
+_STALE_UPLOAD_SECONDS = 3600  # another web server may share the folder
 
 
 def open_port() -> socket.socket:
@@ -38,7 +44,7 @@ def open_port() -> socket.socket:
 def serve_requests() -> None:
     """Run until SIGINT or SIGTERM, and then let the requests in progress finish."""
     server: Any = create_server(
-        get_wsgi_application(),
+        _with_bare_heads(get_wsgi_application()),
         sockets=[open_port()],
         threads=_THREADS,
         connection_limit=1000,
@@ -47,13 +53,44 @@ def serve_requests() -> None:
         max_request_body_size=MAX_AUDIO_BYTES,
         recv_bytes=1024**2,
         url_scheme=urlsplit(settings.EARMARK_URL).scheme,
+        outbuf_overflow=32 * 1024**2,  # so that no answer needs the disk, which may be full
         ident="Earmark",
+        **_proxy_options(),
     )
+    repeat(_STALE_UPLOAD_SECONDS / 2, lambda: remove_uploads(_STALE_UPLOAD_SECONDS))
     server.channel_class = _Channel
     # A long result is 100,000 small objects; by default, collecting takes a quarter of its time.
     gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.run()
+
+
+def remove_uploads(older_than_seconds: float) -> None:
+    """Those that a killed server left behind."""
+    for leftover in Path(settings.FILE_UPLOAD_TEMP_DIR).glob("*.upload*"):
+        with suppress(FileNotFoundError):
+            if time.time() - leftover.stat().st_mtime >= older_than_seconds:
+                leftover.unlink()
+
+
+def _proxy_options() -> dict[str, Any]:
+    """From anyone but the proxy, waitress drops these headers."""
+    if not (proxy := settings.EARMARK_TRUSTED_PROXY):
+        return {}
+    return {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
+
+
+def _with_bare_heads(application: WSGIApplication) -> WSGIApplication:
+    """Django and waitress each leave it to the other to drop the body of an answer to HEAD."""
+
+    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        body: Any = application(environ, start_response)
+        if environ["REQUEST_METHOD"] != "HEAD":
+            return body  # type: ignore[no-any-return]
+        body.close()
+        return []
+
+    return answer
 
 
 class _ErrorTask(ErrorTask):

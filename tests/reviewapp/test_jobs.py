@@ -10,7 +10,13 @@ from reviewapp.accounts.models import Team
 from reviewapp.jobs.doorbell import celery_app, ring
 from reviewapp.jobs.leases import LeaseEndedError, take_next_job
 from reviewapp.jobs.models import Job, JobKind, JobState, Queue
-from reviewapp.jobs.queueing import MAX_ATTEMPTS, enqueue, retry_if_failed, sweep
+from reviewapp.jobs.queueing import (
+    MAX_ATTEMPTS,
+    enqueue,
+    retry_if_failed,
+    ring_again,
+    take_back_jobs,
+)
 from reviewapp.jobs.worker import Worker
 
 pytestmark = pytest.mark.django_db
@@ -65,7 +71,7 @@ def test_a_heartbeat_keeps_the_lease_and_publishes_progress():
     let_time_pass()
     lease.report(0.25)
     lease.renew()
-    sweep(Queue.CHECKS)
+    take_back_jobs(timezone.now())
     assert take() is None
     assert Job.objects.get().progress == 0.25
 
@@ -74,7 +80,7 @@ def test_a_worker_that_lost_its_lease_stores_nothing_and_is_told_to_stop():
     enqueue(JobKind.CHECK)
     paused = take()
     let_time_pass()
-    sweep(Queue.CHECKS)
+    take_back_jobs(timezone.now())
     successor = take()
     with pytest.raises(LeaseEndedError):
         finish(paused)
@@ -91,7 +97,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_can_be_retried():
     for _ in range(MAX_ATTEMPTS):
         assert take()
         let_time_pass()
-        sweep(Queue.CHECKS)
+        take_back_jobs(timezone.now())
     assert take() is None
     assert "died 3 times" in Job.objects.get(state=JobState.FAILED).error
     assert retry_if_failed(job)
@@ -136,6 +142,6 @@ def test_the_sweep_leaves_one_ring_for_each_waiting_job(rings):
     Job.objects.bulk_create(Job(kind=JobKind.TRAIN) for _ in range(2))
     for _ in range(rings):
         ring(Queue.TRAINING)
-    sweep(Queue.TRAINING)
+    ring_again(Queue.TRAINING)
     with celery_app.connection_for_read() as broker:
         assert broker.default_channel.queue_declare("training").message_count == 2

@@ -1,7 +1,6 @@
 import atexit
 import socket
 import sys
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -15,7 +14,7 @@ from reviewapp.jobs.repeating import attempt
 from reviewapp.jobs.scheduler import Scheduler, site_schedule
 from reviewapp.serving.management.commands.worker import SERVED_QUEUES
 from reviewapp.serving.supervisor import Supervisor
-from reviewapp.serving.webserver import open_port
+from reviewapp.serving.webserver import open_port, remove_uploads
 
 
 class Command(SiteCommand):
@@ -50,8 +49,7 @@ class Command(SiteCommand):
 
 def _prepare_data() -> None:
     migrate()
-    for leftover in Path(settings.FILE_UPLOAD_TEMP_DIR).glob("*.upload*"):  # from a killed server
-        leftover.unlink(missing_ok=True)
+    remove_uploads(older_than_seconds=0)
     if settings.HAS_EMBEDDED_BROKER:
         for queue in Queue:
             silence(queue)  # this makes the broker's tables, before several processes race to
