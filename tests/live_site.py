@@ -20,7 +20,8 @@ EARMARK = str(Path(sys.executable).with_name("earmark"))
 CLIP = Path(__file__).parent / "data" / "typical_errors.ogg"
 PASSWORD = "a long test password"
 
-_REDIS_DATABASES = cycle(range(1, 16))
+_PROCESS = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_REDIS_DATABASES = cycle(range(1 + _PROCESS, 16, int(os.getenv("PYTEST_XDIST_WORKER_COUNT", 1))))
 _FIRST_START_SECONDS = 900  # it may have to download and convert the model
 
 
