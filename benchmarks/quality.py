@@ -3,7 +3,7 @@
     python benchmarks/quality.py TRAIN DEV --also MANIFEST --text FILE --cache DIR --work DIR
 
 On TRAIN the regressors leave out one recording at a time, and Earmark's head and estimator a
-quarter of them. On DEV the regressors are fitted on all of TRAIN, and Earmark's are those that ship.
+quarter of them. On DEV the regressors are fitted on all of TRAIN, and Earmark's are the shipped.
 """
 
 import argparse
