@@ -1,5 +1,6 @@
 """Django's settings. A site changes them only through the environment: see docs/running.md."""
 
+import re
 import sys
 import tempfile
 from ipaddress import ip_address, ip_network
@@ -85,10 +86,10 @@ INSTALLED_APPS = [
     "reviewapp.serving",
 ]
 MIDDLEWARE = [
+    "reviewapp.common.middleware.protect_patient_data",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "reviewapp.common.logs.log_requests",
-    "reviewapp.common.middleware.protect_patient_data",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -197,6 +198,13 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["reviewapp.common.openapi.describe_refusals"],
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
 }
+
+EARMARK_LOG_FORWARD = env.str("EARMARK_LOG_FORWARD", "")
+_receiver = re.fullmatch(r"(?:tls|tcp)://[^/@\s]+:(\d{1,5})", EARMARK_LOG_FORWARD)
+if EARMARK_LOG_FORWARD and not (_receiver and 0 < int(_receiver[1]) < 65536):
+    raise ImproperlyConfigured("EARMARK_LOG_FORWARD must be such as tls://siem.example.org:6514")
+EARMARK_LOG_FORWARD_CA = env.str("EARMARK_LOG_FORWARD_CA", "")
+EARMARK_LOG_FORWARD_CERT = env.str("EARMARK_LOG_FORWARD_CERT", "")
 
 EARMARK_METRICS_TOKEN = env.str("EARMARK_METRICS_TOKEN", "")
 

@@ -112,7 +112,9 @@ def _via(request: HttpRequest | None) -> Via:
     return Via.TOKEN if getattr(request, "auth", None) else Via.BROWSER
 
 
-def log_access_once(request: HttpRequest, action: Action, conversation_id: int) -> None:
+def log_access_once(
+    request: HttpRequest, action: Action, conversation_id: int | None = None
+) -> None:
     """Log one line for a sitting, where each seek or saved word is a request of its own."""
     recent = AccessEvent.objects.filter(
         conversation_id=conversation_id,

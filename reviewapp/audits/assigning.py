@@ -66,11 +66,13 @@ def order_whole(
     AuditSettings.locked(user.team_id)
     released = Conversation.objects.visible_to(user).filter(release_number__gt=0, rejection="")
     unaudited = released.exclude(pk__in=Audit.objects.filter(window=None).values("conversation"))
-    fit = unaudited.exclude(_worked_on(auditor, "pk")) if auditor else unaudited
+    audible = unaudited.filter(audio_expired_at=None)
+    fit = audible.exclude(_worked_on(auditor, "pk")) if auditor else audible
     if conversation:
         for allowed, code, cause in (
             (released, "not_released", "This conversation has not been released."),
             (unaudited, "audited", "This conversation has a whole audit already."),
+            (audible, "expired", "This conversation's audio has been deleted."),
             (fit, "own_work", f"{auditor} worked on this conversation, so cannot audit it."),
         ):
             if not allowed.filter(pk=conversation.pk).exists():

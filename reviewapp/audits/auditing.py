@@ -21,6 +21,7 @@ from reviewapp.audits.sheets import Line, has_open_mark
 from reviewapp.audits.signals import audit_changed
 from reviewapp.audits.texts import texts_of
 from reviewapp.common.errors import ConflictError
+from reviewapp.conversations.access import require_audio_kept
 from reviewapp.conversations.coverage import covers_all_sound
 from reviewapp.conversations.listening import merge_spans
 from reviewapp.conversations.models.conversation import Conversation
@@ -96,6 +97,7 @@ def withdraw(audit_id: int, user: User) -> None:
     AuditSettings.locked(user.team_id)
     conversation = _locked_conversation(audit_id)
     audit = Audit.objects.select_for_update().get(pk=audit_id)
+    require_audio_kept(conversation)  # nobody could do it again
     was_finished = audit.finished_at is not None
     audit.findings.all().delete()
     audit.auditor = audit.opened_at = audit.finished_at = audit.counts = None

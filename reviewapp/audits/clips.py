@@ -9,6 +9,7 @@ from detector.audio.playback import PEAKS_PER_SECOND
 from detector.metrics.windows import Span
 from reviewapp.audits.models import Audit
 from reviewapp.common.files import open_stored
+from reviewapp.conversations.access import require_audio_kept
 from reviewapp.conversations.ranges import serve_open_file, serve_with_ranges
 
 _PEAK_MS = 1000 // PEAKS_PER_SECOND
@@ -20,6 +21,7 @@ def on_peak_edges(span: Span) -> Span:
 
 
 def serve_clip(request: HttpRequest, audit: Audit) -> HttpResponseBase:
+    require_audio_kept(audit.conversation)
     key = audit.conversation.recording.playback_key
     if audit.is_whole:
         return serve_with_ranges(request, key, "audio/wav")
@@ -33,5 +35,6 @@ def serve_clip(request: HttpRequest, audit: Audit) -> HttpResponseBase:
 
 
 def clip_peaks(audit: Audit) -> bytes:
+    require_audio_kept(audit.conversation)
     with open_stored(audit.conversation.recording.peaks_key) as file:
         return file.read()[audit.clip_start_ms // _PEAK_MS : -(-audit.clip_end_ms // _PEAK_MS)]

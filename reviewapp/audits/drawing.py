@@ -15,6 +15,7 @@ from reviewapp.accounts.access import require_role
 from reviewapp.accounts.models import Role, User
 from reviewapp.audits.models import Audit, AuditSettings, Draw
 from reviewapp.common.errors import ConflictError
+from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.text import Segment
 from reviewapp.review.models import Release
 
@@ -49,7 +50,7 @@ class Frame:
 
 
 def frame_of(team_id: int, period: str) -> Frame:
-    since, until = _start_of(team_id, period), timezone.now()
+    since, until = max(_start_of(team_id, period), _end_of_expired(team_id)), timezone.now()
     firsts = Release.objects.filter(
         number=1,
         created_at__gte=since,
@@ -152,6 +153,14 @@ def _start_of(team_id: int, period: str) -> datetime:
     if period == Period.ALL:
         return EVER
     return timezone.now() - timedelta(days=7 if period == Period.WEEK else 30)
+
+
+def _end_of_expired(team_id: int) -> datetime:
+    """A draw speaks for its whole period, so that must hold nothing which it could not draw."""
+    released = Conversation.objects.filter(team_id=team_id, release_number__gt=0, rejection="")
+    expired = released.exclude(audio_expired_at=None, text_expired_at=None)
+    last: datetime | None = expired.aggregate(last=models.Max("finished_at"))["last"]
+    return last + timedelta.resolution if last else EVER
 
 
 def _appeals(frame: Frame, places: list[sampling.Place]) -> list[float]:

@@ -121,6 +121,7 @@ def result(request: HttpRequest, pk: int) -> HttpResponse:
     audit = find_result(request, pk)
     found = list(audit.findings.select_related("ruled_by"))
     can_rule = signed_in_user(request).is_lead and any(f.ruling != Ruling.AMENDED for f in found)
+    can_rule = can_rule and not audit.conversation.audio_expired_at
     context = {"audit": audit, "findings": found, "can_rule": can_rule}
     return render(request, "audits/result.html", context)
 
@@ -144,9 +145,10 @@ def rule(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     audit = find_audit(request, pk)
-    auditing.withdraw(pk, signed_in_user(request))
-    log_access(request, Action.EDIT, audit.conversation_id)
-    messages.success(request, "The audit is withdrawn.")
+    with _refusals_as_messages(request):
+        auditing.withdraw(pk, signed_in_user(request))
+        log_access(request, Action.EDIT, audit.conversation_id)
+        messages.success(request, "The audit is withdrawn.")
     return redirect("audits")
 
 

@@ -22,6 +22,10 @@ class ConflictError(Exception):
         return Response({"detail": str(self), "code": self.code, **extra}, status=409)
 
 
+class ExpiredError(Http404):
+    """Retention has deleted the text. The API says so, where a 404 would leave people guessing."""
+
+
 class ErrorSerializer(serializers.Serializer[Any]):
     detail = serializers.CharField(help_text="The cause, for a person to read.")
     code = serializers.CharField(help_text="The cause, for a program.")
@@ -44,6 +48,8 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
         return _invalid(error.messages[0], get_error_detail(error))
     if isinstance(error, exceptions.ValidationError):
         return _invalid(_first_message(error.detail), error.detail)
+    if isinstance(error, ExpiredError):
+        error = exceptions.NotFound(str(error), "expired")
     if isinstance(error, Http404 | django_errors.ObjectDoesNotExist):  # or deleted just now
         error = exceptions.NotFound()
     response = exception_handler(error, context)

@@ -2,6 +2,7 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
@@ -25,7 +26,9 @@ def protect_patient_data(get_response: View) -> View:
         request.csp_nonce = nonce  # type: ignore[attr-defined]
         response = get_response(request)
         response["Content-Security-Policy"] = _POLICY.format(nonce=nonce)
-        response["Cache-Control"] = "no-store"
+        response["Cross-Origin-Resource-Policy"] = "same-origin"
+        if not request.path.startswith(str(settings.STATIC_URL)):  # Earmark's own code and fonts
+            response["Cache-Control"] = "no-store"
         return response
 
     return respond

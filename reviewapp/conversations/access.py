@@ -2,6 +2,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from reviewapp.accounts.access import signed_in_user
+from reviewapp.common.errors import ConflictError, ExpiredError
 from reviewapp.conversations.models.conversation import Conversation, ConversationQuerySet
 
 
@@ -10,4 +11,24 @@ def visible_conversations(request: HttpRequest) -> ConversationQuerySet:
 
 
 def find_conversation(request: HttpRequest, pk: int) -> Conversation:
-    return get_object_or_404(visible_conversations(request), pk=pk)
+    conversation = find_kept(request, pk)
+    if conversation.text_expired_at:
+        raise ExpiredError("Its text was deleted at the end of its retention time.")
+    return conversation
+
+
+def find_kept(request: HttpRequest, pk: int) -> Conversation:
+    """Even if its text has expired."""
+    kept = Conversation.objects.kept_for(signed_in_user(request))
+    return get_object_or_404(kept.with_status(), pk=pk)
+
+
+def lack_of_audio(conversation: Conversation) -> ConflictError | None:
+    cause = "Its audio was deleted at the end of its retention time."
+    return ConflictError("expired", cause) if conversation.audio_expired_at else None
+
+
+def require_audio_kept(conversation: Conversation) -> None:
+    """Nothing can be played, and no word can be changed that nobody could check."""
+    if lack := lack_of_audio(conversation):
+        raise lack

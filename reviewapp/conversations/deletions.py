@@ -1,11 +1,16 @@
-"""A deleted conversation's files may stay in a folder that is taken in again."""
+"""What deleting by hand and by the clock share, and knowing deleted files when they come again."""
 
 import hashlib
+from collections.abc import Collection
 
+from django.db import models
+
+from reviewapp.common.files import remove_on_commit
 from reviewapp.conversations.incoming import IncomingText, unspaced
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.deletion import DeletedPair
 from reviewapp.conversations.models.recording import Recording
+from reviewapp.jobs.models import Job, JobState
 
 
 class DeletedError(Exception):
@@ -33,3 +38,34 @@ def require_never_deleted(recording: Recording, text: IncomingText) -> None:
 
 def _pair_hash(recording: Recording, text: str) -> str:
     return hashlib.sha256(f"{recording.sha256} {text}".encode()).hexdigest()
+
+
+def remove_unneeded(recording: Recording) -> None:
+    """Of a locked recording, what none of its conversations has a use for any longer.
+
+    The row stays, with the hash that fixes its split, for as long as a conversation names it.
+    """
+    if not recording.conversations.filter(audio_expired_at=None).exists():
+        remove_on_commit(recording.stored_keys())
+        keeping = [Conversation._meta.label, "learning.Exclusion"]
+        delete_dependents(recording, keeping)
+        close_job(recording.prepare_job)
+        recording.upload_key = recording.playback_key = recording.peaks_key = ""
+    if not recording.conversations.filter(text_expired_at=None).exists():
+        Job.objects.filter(pk=recording.prepare_job_id).update(error="")
+        recording.file_name = ""  # it may be a patient's
+    recording.save(update_fields=["upload_key", "playback_key", "peaks_key", "file_name"])
+
+
+def delete_dependents(row: models.Model, keeping: Collection[str]) -> None:
+    """Every row of any app that points at this one, but for the models with these labels."""
+    for relation in row._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel):
+            model = relation.field.model
+            if model._meta.label not in keeping:
+                model._base_manager.filter(**{relation.field.name: row}).delete()
+
+
+def close_job(job: Job) -> None:
+    """What it worked on has gone, so nobody can retry it. Its error may have named a file."""
+    Job.objects.filter(pk=job.pk).update(state=JobState.DONE, token=None, error="")

@@ -19,7 +19,7 @@ from reviewapp.conversations.models.recording import Recording
 from reviewapp.conversations.splits import Placement, first_split, place
 from reviewapp.jobs.leases import Lease
 from reviewapp.jobs.models import JobKind
-from reviewapp.jobs.queueing import enqueue, retry_if_failed
+from reviewapp.jobs.queueing import enqueue, retry_if_failed, run_again
 
 
 class IncomingAudio:
@@ -53,6 +53,13 @@ class IncomingAudio:
         place(recording, placement)
         return recording
 
+    def restore_to(self, recording: Recording) -> None:
+        """For a new conversation, of audio that has expired. The old ones stay without it."""
+        if not recording.upload_key:
+            recording.upload_key, recording.file_name = self._copy(), self.name
+            recording.save(update_fields=["upload_key", "file_name"])
+            run_again(recording.prepare_job)
+
     def _copy(self) -> str:
         self._key = self._store("recordings", self._file)
         if default_storage.size(self._key) != self._file.size:
@@ -73,6 +80,8 @@ def adopt_hearing(recording: Recording, cache: Path, store: Store) -> None:
     from detector.hearing.hub import ENCODER
 
     path = hearing_path(cache, recording.sha256)
+    if not recording.upload_key:  # its audio has expired
+        return
     if path.is_file() and not recording.hearings.filter(encoder=ENCODER).exists():
         with path.open("rb") as file:
             key = store("hearings", File(file))

@@ -10,6 +10,7 @@ from django.utils import timezone
 from reviewapp.accounts.access import require_role
 from reviewapp.accounts.models import Role, User
 from reviewapp.common.errors import ConflictError
+from reviewapp.conversations.access import require_audio_kept
 from reviewapp.conversations.drafts import Draft
 from reviewapp.conversations.models.conversation import Conversation, ReviewState
 from reviewapp.conversations.models.text import Origin
@@ -37,6 +38,7 @@ def amend_from_audit(conversation_id: int, author: User, fixes: Sequence[Fix]) -
     lexicon = detection_for(author.team_id).lexicon
     with transaction.atomic():
         conversation = Conversation.objects.locked(conversation_id)
+        require_audio_kept(conversation)
         if conversation.review_state != ReviewState.DONE:
             raise ConflictError("not_released", "This conversation is not released at the moment.")
         draft = Draft(conversation)

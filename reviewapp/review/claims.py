@@ -9,6 +9,7 @@ from django.utils import timezone
 from reviewapp.accounts.models import User
 from reviewapp.checks.rechecks import request_recheck
 from reviewapp.common.errors import ConflictError
+from reviewapp.conversations.access import lack_of_audio
 from reviewapp.conversations.listening import Span, record_played
 from reviewapp.conversations.models.conversation import Conversation, ReviewState
 from reviewapp.conversations.models.verdict import Verdict
@@ -35,6 +36,8 @@ def take_claim(conversation: Conversation, user: User) -> None:
 
 
 def obstacle_to_claiming(conversation: Conversation, user: User) -> ConflictError | None:
+    if lack := lack_of_audio(conversation):
+        return lack
     if conversation.rejection:
         return ConflictError("finished", _REJECTED)
     if conversation.finished_at:
@@ -55,7 +58,7 @@ def _obstacle(conversation: Conversation, user: User) -> ConflictError | None:
 
 
 def _take(conversation: Conversation, user: User) -> None:
-    if obstacle := _obstacle(conversation, user):
+    if obstacle := lack_of_audio(conversation) or _obstacle(conversation, user):
         raise obstacle
     is_held = conversation.review_state == ReviewState.HELD
     conversation.change(

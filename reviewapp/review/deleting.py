@@ -4,7 +4,7 @@ from reviewapp.accounts.access import require_role
 from reviewapp.accounts.models import Role, User
 from reviewapp.checks.rechecks import recheck_jobs
 from reviewapp.common.files import remove_on_commit
-from reviewapp.conversations.deletions import note_deletion
+from reviewapp.conversations.deletions import note_deletion, remove_unneeded
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.recording import Recording
 from reviewapp.review import signals
@@ -17,24 +17,32 @@ def delete_conversation(conversation_id: int, user: User) -> None:
     A worker that is busy with it loses its lease, and so stores nothing.
     """
     require_role(user, Role.ADMIN)
-    signals.deleting.send(Conversation, team_id=user.team_id)
+    signals.deleting.send(Conversation, team_id=user.team_id, conversation_id=conversation_id)
     conversation = Conversation.objects.locked(conversation_id)
     recording = Recording.objects.select_for_update().get(pk=conversation.recording_id)
     jobs = [conversation.check_job, *recheck_jobs(conversation)]
     remove_on_commit([conversation.original.upload_key])
     note_deletion(conversation)
     conversation.delete()
+    remove_unneeded(recording)
     if not recording.conversations.exists():
         jobs.append(recording.prepare_job)
-        remove_on_commit(recording.stored_keys())
         recording.delete()
     for job in jobs:
         job.delete()
-    transaction.on_commit(_empty_write_ahead_log, robust=True)
+    transaction.on_commit(empty_write_ahead_log, robust=True)
 
 
-def _empty_write_ahead_log() -> None:
-    """SQLite overwrites deleted rows, but older copies of their pages stay in its log."""
+def empty_write_ahead_log() -> None:
+    """SQLite overwrites deleted rows, but older copies of their pages stay in its log.
+
+    Saves wait while this does, so it soon gives way to a long reader. The scheduler tries again.
+    """
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            (usual_ms,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+            cursor.execute("PRAGMA busy_timeout=100")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout={usual_ms}")

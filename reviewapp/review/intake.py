@@ -60,6 +60,7 @@ def receive(team: Team, user: User | None, upload: Upload) -> Receipt:
                 require_never_deleted(recording, text)
             found = known or _find_untouched_draft(recording, upload)
             if found is None:
+                audio.restore_to(recording)
                 defaults = {"title": PurePath(audio.name).stem, "engine": text.engine}
                 conversation = _insert(recording, user, text, defaults | details)
                 text.store_in(conversation, store)
@@ -90,7 +91,7 @@ def take_in_demo(user: User) -> Conversation:
 
 def _find_known(recording: Recording, text: IncomingText, upload: Upload) -> Conversation | None:
     """A transcript that has since been replaced is known too, so a late retry changes nothing."""
-    conversations = recording.conversations.order_by("pk")
+    conversations = recording.conversations.filter(text_expired_at=None).order_by("pk")
     same = conversations.filter(Q(transcript_sha256=text.sha256) | Q(replaced__sha256=text.sha256))
     if external_id := upload.details.get("external_id"):
         return same.filter(external_id=external_id).first()

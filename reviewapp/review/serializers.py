@@ -157,6 +157,15 @@ class WarningSerializer(serializers.Serializer[Any]):
     message = serializers.CharField()
 
 
+class AccuracySerializer(serializers.Serializer[Any]):
+    """The model's estimate of one less the word error rate of the transcript as it arrived."""
+
+    value = serializers.FloatField(help_text="From 0 to 1.")
+    low = serializers.FloatField(help_text="The 95% interval.")
+    high = serializers.FloatField()
+    words = serializers.IntegerField(help_text="How many seem to have been said.")
+
+
 class ProgressSerializer(serializers.ModelSerializer[Conversation]):
     """The part of a conversation that changes by itself. Reading it is not logged."""
 
@@ -169,6 +178,7 @@ class ProgressSerializer(serializers.ModelSerializer[Conversation]):
     heard_percent = serializers.IntegerField()
     open_flags = OpenFlagsSerializer(source="*")
     warnings = WarningSerializer(many=True, allow_null=True)
+    estimated_accuracy = AccuracySerializer(allow_null=True)
 
     class Meta:
         model = Conversation
@@ -180,6 +190,7 @@ class ProgressSerializer(serializers.ModelSerializer[Conversation]):
             "progress",
             "checked_at",
             "audio_ready",
+            "audio_expired_at",
             "awaits_draft",
             "duration",
             "heard_percent",
@@ -187,6 +198,7 @@ class ProgressSerializer(serializers.ModelSerializer[Conversation]):
             "cant_tell",
             "open_questions",
             "warnings",
+            "estimated_accuracy",
             "release_number",
         )
 

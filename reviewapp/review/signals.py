@@ -14,5 +14,6 @@ reopened = Signal()  # conversation, user
 rejected = Signal()  # conversation, user
 withdrawn = Signal()  # release, once, when a rejection takes it back
 
-# team_id. Unlike the others, it comes before the conversation is locked, for locks that go first.
+# team_id, conversation_id. Unlike the others, it comes before the conversation is locked, for locks
+# that go first. A receiver can stop the deletion with a ConflictError.
 deleting = Signal()

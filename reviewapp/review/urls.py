@@ -80,6 +80,5 @@ urlpatterns = [
     path("conversations/<int:pk>/", workspace_views.workspace, name="workspace"),
     path("conversations/<int:pk>/replace/", upload_views.replace, name="replace"),
     path("conversations/<int:pk>/retry/", views.retry, name="retry"),
-    path("conversations/<int:pk>/delete/", views.delete, name="delete"),
     path("api/v1/", include(_API)),
 ]

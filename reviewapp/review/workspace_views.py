@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from reviewapp.accounts.access import log_access, signed_in_user
 from reviewapp.accounts.models import Action, User
-from reviewapp.conversations.access import find_conversation
+from reviewapp.conversations.access import find_kept
 from reviewapp.conversations.listening import heard_spans, played_spans
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.review.claims import obstacle_to_claiming
@@ -32,7 +32,9 @@ _PERSONAL_ROUTES = ("next", "complete", "preferences", "expansions")
 @require_safe
 @ensure_csrf_cookie
 def workspace(request: HttpRequest, pk: int) -> HttpResponse:
-    conversation, user = find_conversation(request, pk), signed_in_user(request)
+    conversation, user = find_kept(request, pk), signed_in_user(request)
+    if conversation.text_expired_at:
+        return render(request, "review/expired.html", {"conversation": conversation})
     log_access(request, Action.READ, pk)
     holds = list(holds_shown_to(user, conversation))
     last = holds[-1] if holds else None

@@ -99,6 +99,7 @@ async function openText(): Promise<void> {
 }
 
 async function openWaveform(): Promise<void> {
+  if (check.state.audio_expired_at) return;
   while (!check.state.audio_ready) await check.changed.next();
   await persist(() => openAudio(check.state.duration ?? 0));
 }

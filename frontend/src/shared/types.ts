@@ -82,10 +82,18 @@ export interface Changes {
   order: number[] | null;
 }
 
+export interface Accuracy {
+  value: number;
+  low: number;
+  high: number;
+}
+
 export interface Result {
   /** From where to ask for later changes. */
   cursor: number;
   warnings: { code: string; message: string }[];
+  /** Of the transcript as it arrived, from 0 to 1. */
+  estimated_accuracy: Accuracy | null;
   segments: Segment[];
 }
 
@@ -96,6 +104,7 @@ export interface Progress {
   error: string | null;
   progress: number;
   audio_ready: boolean;
+  audio_expired_at: string | null;
   awaits_draft: boolean;
   duration: number | null;
   heard_percent: number;

@@ -1,5 +1,6 @@
 """A conversation as a whole: its state, and the start and end of its review."""
 
+from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -10,7 +11,7 @@ from reviewapp.accounts.access import log_access, log_access_once, signed_in_use
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import validated
 from reviewapp.common.errors import ErrorSerializer
-from reviewapp.conversations.access import find_conversation, visible_conversations
+from reviewapp.conversations.access import find_conversation, find_kept, visible_conversations
 from reviewapp.conversations.listening import heard_spans, played_spans
 from reviewapp.review import claims, schema
 from reviewapp.review.api.writing import read_write
@@ -38,11 +39,12 @@ class OneConversation(APIView):
         log_access_once(request, Action.READ, pk)
         return response
 
-    @extend_schema(responses={204: None})
+    @extend_schema(responses={204: None, 409: ErrorSerializer})
     def delete(self, request: Request, pk: int) -> Response:
         """For admins: delete it, and its recording unless another conversation shares that."""
-        delete_conversation(find_conversation(request, pk).pk, signed_in_user(request))
-        log_access(request, Action.DELETE, pk)
+        with transaction.atomic():  # so that no crash leaves a deletion out of the log
+            delete_conversation(find_kept(request, pk).pk, signed_in_user(request))
+            log_access(request, Action.DELETE, pk)
         return Response(status=204)
 
 

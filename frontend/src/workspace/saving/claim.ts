@@ -38,7 +38,7 @@ export class Claim {
 
   /** Only the reviewer's own choice takes back what was handed in. */
   async take(): Promise<void> {
-    if (!["finished", "held"].includes(this.obstacle?.code ?? "")) await this.request();
+    if (!["finished", "held", "expired"].includes(this.obstacle?.code ?? "")) await this.request();
   }
 
   /** The review is finished and held, so the claim has gone with it. */

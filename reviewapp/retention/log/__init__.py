@@ -1,0 +1,1 @@
+"""The access log, as admins and their security systems read it."""
