@@ -1,9 +1,14 @@
+import sys
+
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views import defaults
 from django.views.decorators.http import require_safe
+
+from reviewapp.common.outages import outage_behind
 
 
 @login_not_required
@@ -34,6 +39,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if outage := outage_behind(sys.exception()):
+        answer = _for_a_program(request, outage.status, outage.code, outage.detail)
+        page = render_to_string("500.html", {"explanation": outage.detail})
+        return answer or HttpResponse(page, status=outage.status)
     answer = _for_a_program(request, 500, "error", "The server failed. Its log says where.")
     return answer or defaults.server_error(request)
 

@@ -5,9 +5,11 @@ from datetime import datetime
 
 from django.db.models import BigIntegerField, Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.http import HttpRequest
 from django.utils import timezone
 
-from reviewapp.accounts.models import User
+from reviewapp.accounts.access import log_access, signed_in_admin
+from reviewapp.accounts.models import Action
 from reviewapp.checks.models import RecheckRequest
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations.models.conversation import Conversation
@@ -60,10 +62,6 @@ def listed_jobs(team_id: int, state: str | None = None) -> QuerySet[Job]:
     return _with_conversations(jobs).order_by("pk")
 
 
-def find_job(team_id: int, pk: int) -> Job:
-    return _with_conversations(_jobs_of(team_id)).get(pk=pk)
-
-
 def queue_states(team_id: int | None) -> list[QueueState]:
     alive = list(present().values_list("queue", flat=True))
     states = {queue: QueueState(queue, alive.count(queue)) for queue in Queue}
@@ -86,21 +84,28 @@ def queue_states(team_id: int | None) -> list[QueueState]:
     return list(states.values())
 
 
-def retry(job: Job, admin: User) -> Job:
+def retry(request: HttpRequest, pk: int) -> Job:
     """Returns the job that now waits. For training it is a new run's, since a run is a record."""
-    if open_jobs(None).filter(pk=job.pk, state=JobState.FAILED).exists():
-        if job.kind == JobKind.TRAIN:
-            run = Run.objects.get(job=job)
-            return start_run(run.team_id, run.kind, admin, run.seed).job
-        if retry_if_failed(job):
-            return job
-    raise ConflictError("not_failed", "This job has not failed, or has been retried.")
+    admin = signed_in_admin(request)
+    jobs = _with_conversations(_jobs_of(admin.team_id))
+    job = jobs.get(pk=pk)
+    if not open_jobs(None).filter(pk=pk, state=JobState.FAILED).exists():
+        raise ConflictError("not_failed", "This job has not failed, or has been retried.")
+    if job.kind == JobKind.TRAIN:
+        run = Run.objects.get(job=job)
+        pk = start_run(run.team_id, run.kind, admin, run.seed).job_id
+    else:
+        retry_if_failed(job)
+    log_access(request, Action.RETRY_JOB, getattr(job, "conversation_id", None), detail=str(job))
+    return jobs.get(pk=pk)
 
 
-def retry_all(admin: User) -> int:
+def retry_all(request: HttpRequest) -> int:
     """Training is left out: it takes hours, and is started on purpose."""
-    failed = open_jobs(admin.team_id).filter(state=JobState.FAILED).exclude(kind=JobKind.TRAIN)
-    return sum(map(retry_if_failed, list(failed)))
+    failed = open_jobs(signed_in_admin(request).team_id).filter(state=JobState.FAILED)
+    if count := sum(map(retry_if_failed, list(failed.exclude(kind=JobKind.TRAIN)))):
+        log_access(request, Action.RETRY_JOB, detail=f"all failed jobs: {count}")
+    return count
 
 
 def _jobs_of(team_id: int | None) -> QuerySet[Job]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.graph import MigrationGraph
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -22,6 +23,14 @@ def applied_migrations() -> set[Migration]:
 
 def is_migrated() -> bool:
     return known_migrations() <= applied_migrations()
+
+
+def apply_only(migrations: set[Migration]) -> None:
+    """Bring a database with no tables to where another stood."""
+    executor = MigrationExecutor(connection)
+    leaves = executor.loader.graph.leaf_nodes()
+    plan = [s for s in executor.migration_plan(leaves) if (s[0].app_label, s[0].name) in migrations]
+    executor.migrate(leaves, plan)
 
 
 def tables_after(migrations: Iterable[Migration]) -> dict[str, type[Model]]:

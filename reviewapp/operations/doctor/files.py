@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from reviewapp.accounts.models import Team
-from reviewapp.common.files import open_stored, remove_on_commit
+from reviewapp.common.files import ARRIVING, arrivals_before, open_stored, remove_on_commit
 from reviewapp.conversations.models.recording import Recording, StoredHearing
 from reviewapp.jobs.queueing import run_again
 from reviewapp.learning.models import CachedFeatures
@@ -43,8 +43,10 @@ class Survey:
 
 def survey() -> Survey:
     """Rows are read before and after the listing, so a file that comes or goes is neither."""
-    before, stored = named_keys(), set(stored_names())
+    before = named_keys()
+    stored = {name for name in stored_names() if not name.startswith(f"{ARRIVING}/")}
     absent, unnamed = before - stored, stored - before
+    unnamed -= set(arrivals_before(timezone.now()))  # under way, or the scheduler's to settle
     missing = []
     for file in named_files():
         unnamed.discard(file.key)

@@ -14,6 +14,7 @@ from reviewapp.operations import readiness
 from reviewapp.operations.doctor.findings import Finding, counted, fault, ok, warning
 from reviewapp.operations.jobs import open_jobs
 from reviewapp.operations.schema import applied_migrations, known_migrations
+from reviewapp.retention.log.forwarding import forwarding_state
 from reviewapp.retention.sealing import is_sealed
 
 _MAX_SKEW = timedelta(seconds=5)  # a lease lasts 30
@@ -52,6 +53,9 @@ def access_log() -> Iterator[Finding]:
     else:
         advice = "Run `earmark migrate`, which puts them back, and find out who removed them."
         yield fault("The triggers that keep it append-only are gone.", advice)
+    if (forwarding := forwarding_state()) and forwarding.error:
+        message = f"Forwarding is {counted(forwarding.waiting, 'line')} behind: {forwarding.error}"
+        yield warning(message, "Check EARMARK_LOG_FORWARD and the collector. No line is lost.")
 
 
 def broker() -> Iterator[Finding]:

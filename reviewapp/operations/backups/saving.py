@@ -1,0 +1,137 @@
+"""Taking a backup of a site that is in use."""
+
+import io
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import mkstemp
+from typing import BinaryIO
+
+from django.db.models import Model
+from django.utils import timezone
+
+from detector.errors import BadInputError
+from reviewapp.accounts.access import log_change
+from reviewapp.accounts.models import Action
+from reviewapp.common.commands import RefusedError
+from reviewapp.common.files import open_stored
+from reviewapp.operations.backups import archive, encryption, tables
+from reviewapp.operations.schema import (
+    applied_migrations,
+    is_migrated,
+    known_migrations,
+    tables_after,
+)
+from reviewapp.operations.stored import named_keys
+
+Progress = Callable[[int, int], None]  # how many are done, and of how many
+
+# Who is signed in, and which processes run, is not true of the site that is restored.
+_OF_THE_MOMENT = ("django_session", "jobs_presence")
+
+
+def back_up(path: Path, key_file: Path | None, on_progress: Progress) -> archive.Summary:
+    """It works before `migrate` too, so a backup can be the first step after an upgrade."""
+    recipients = encryption.read_recipients(key_file) if key_file else None
+    if not (applied := applied_migrations()):
+        raise RefusedError("there is no site here to back up; check EARMARK_HOME and DATABASE_URL")
+    if applied - known_migrations():
+        raise RefusedError("a newer Earmark has upgraded this database; back it up with that one")
+    with (
+        _replacing(path) as file,
+        encryption.encrypting(file, recipients) if recipients else nullcontext(file) as target,
+    ):
+        if is_migrated():
+            log_change(None, Action.BACK_UP, detail="encrypted" if recipients else "not encrypted")
+        writer = archive.Writer(target, version("earmark"))
+        models, files = tables_after(applied), _Files(writer, on_progress)
+        files.add(named_keys(models.values()))  # first, so that the snapshot is short
+        while True:
+            with tables.snapshot():
+                taken_at, named = timezone.now(), named_keys(models.values())
+                if not files.add(named):  # deleted since the snapshot began, so take a later one
+                    continue
+                if applied_migrations() != applied:
+                    raise RefusedError("the database was upgraded meanwhile; try again")
+                summary = archive.Summary(
+                    taken_at=taken_at.isoformat(),
+                    migrations=[list(migration) for migration in sorted(applied)],
+                    rows={name: _add_rows(writer, model) for name, model in models.items()},
+                    last_ids={
+                        n: pk for n, model in models.items() if (pk := tables.last_id(model))
+                    },
+                    file_count=len(named - files.absent),
+                    file_bytes=sum(files.sizes[key] for key in named - files.absent),
+                    missing_files=sorted(named & files.absent),
+                    deleted_files=sorted(key for key in files.sizes if key not in named),
+                )
+            writer.finish(summary)
+            return summary
+
+
+class _Files:
+    """A key's content never changes and its file goes only after its row, so one try will do."""
+
+    def __init__(self, writer: archive.Writer, on_progress: Progress) -> None:
+        self._writer, self._on_progress = writer, on_progress
+        self.sizes: dict[str, int] = {}
+        self.absent: set[str] = set()
+
+    def add(self, keys: Iterable[str]) -> bool:
+        """Add those that have not been tried. False if any of them has gone."""
+        new = sorted(key for key in keys if key not in self.sizes and key not in self.absent)
+        total = len(self.sizes) + len(self.absent) + len(new)
+        for key in new:
+            if not self._add(key):
+                self.absent.add(key)
+            self._on_progress(len(self.sizes) + len(self.absent), total)
+        return self.absent.isdisjoint(new)
+
+    def _add(self, key: str) -> bool:
+        with suppress(FileNotFoundError), open_stored(key) as file:
+            size = file.seek(0, io.SEEK_END)
+            file.seek(0)
+            self.sizes[key] = size
+            return self._writer.add_file(archive.FILES + key, file, size)
+        return False
+
+
+def _add_rows(writer: archive.Writer, model: type[Model]) -> int:
+    table, rows = model._meta.db_table, 0
+    for number, (part, count) in enumerate([] if table in _OF_THE_MOMENT else tables.dump(model)):
+        writer.add(f"{archive.ROWS}{table}/{number:06}.jsonl.gz", part)
+        rows += count
+    return rows
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    """The file appears whole or not at all, and only its owner can read it."""
+    _require_replaceable(path)
+    path = path.resolve()
+    descriptor, part = mkstemp(".part", f"{path.name}.", path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(part).replace(path)
+    finally:
+        Path(part).unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    os.fsync(folder)
+    os.close(folder)
+
+
+def _require_replaceable(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise BadInputError(str(path), "its folder does not exist")
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(len(encryption.MAGIC))
+        if start not in (b"", encryption.MAGIC, archive.HEADER.encode()[: len(start)]):
+            raise BadInputError(str(path), "it exists and is not a backup, so it is left alone")
+    elif path.exists():
+        raise BadInputError(str(path), "it is not a file; name the archive itself")
