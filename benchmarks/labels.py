@@ -21,7 +21,6 @@ django.setup()
 
 from django.db import transaction  # noqa: E402
 
-from detector.hearing.hub import ENCODER  # noqa: E402
 from reviewapp.checks.hearings import cached_hearing  # noqa: E402
 from reviewapp.conversations.models.conversation import Conversation  # noqa: E402
 from reviewapp.conversations.models.text import Original  # noqa: E402
@@ -80,7 +79,11 @@ def main():
     with timed("Reading the transcripts alone"):
         count = sum(len(one.as_transcript().words) for one in Original.objects.iterator(100))
     with timed(f"Building every Lesson, {count:,} words"):
-        lessons_of(current_sets(team_id), lexicon, partial(cached_hearing, encoder=ENCODER))
+        lessons_of(
+            current_sets(team_id),
+            lexicon,
+            lambda recording, checker: cached_hearing(recording, checker.card.encoder),
+        )
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from detector.audio.decoding import require_audio
-from detector.checking.cache import cached_hearing
+from detector.checking.cache import cached_hearing, file_hash
 from detector.checking.checker import Checker
 from detector.checking.result import Result
 from detector.checking.sensitivity import Sensitivity
@@ -58,14 +58,20 @@ class Detector:
 
     def hear(self, audio: File, on_progress: OnProgress = None) -> Hearing:
         """The costly step of a check. One Hearing serves every transcript of the recording."""
-        hear = partial(self._checker.hear, Path(audio), str(audio), on_progress)
-        return cached_hearing(Path(audio), self._cache, hear, encoder=self._checker.card.encoder)
+        checker = self._checker_for(audio)
+        hear = partial(checker.hear, Path(audio), str(audio), on_progress)
+        return cached_hearing(Path(audio), self._cache, hear, encoder=checker.card.encoder)
 
     def judge(self, audio: File, transcript: Transcript, hearing: Hearing) -> Result:
-        return self._checker.judge(
+        return self._checker_for(audio).judge(
             transcript,
             hearing,
             audio=lambda: nullcontext(Path(audio)),
             lexicon=self._lexicon,
             sensitivity=self._sensitivity,
         )
+
+    def _checker_for(self, audio: File) -> Checker:
+        learnt = self._checker.card.automatic_recordings
+        is_learnt = learnt and file_hash(Path(audio)) in learnt
+        return self._checker.shipped.get() if is_learnt else self._checker

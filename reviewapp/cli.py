@@ -11,6 +11,7 @@ SITE_COMMANDS = {
     "umls": "import a licensed UMLS into the site's lexicon, or remove it",
     "recount": "work out the dashboard's facts again",
     "retrain": "train a model on the team's reviews, and serve it if it is better",
+    "adapt": "tune the acoustic model on the team's audio, and serve it if it is better",
     "model": "list, add, promote or roll back a team's models",
     "labels": "export the labels with their audio",
     "doctor": "look for set-up faults, missing files and orphans",

@@ -90,7 +90,7 @@ class Checker:
 
     def able_to_judge(self, words: Sequence[Word]) -> "Checker":
         """This one, or the shipped model where this needs confidences that the words lack."""
-        return self if self.can_judge(words) else self._stand_in.get()
+        return self if self.can_judge(words) else self.shipped.get()
 
     def hear(
         self, source: Source, name: str, on_progress: Callable[[int], None] | None = None
@@ -204,7 +204,7 @@ class Checker:
         self.card = runnable_card(folder)
         self._estimator = Estimator.load(folder)
         self._model = _Once[Model](partial(load_model, folder, self.card, self.threads))
-        self._stand_in = _Once(partial(self.with_model, SHIPPED_MODEL))
+        self.shipped = _Once(partial(self.with_model, SHIPPED_MODEL))
         self._adaptation = _Once(partial(read_adaptation, folder, self.card.encoder))
         is_shipped = self.card.encoder == ENCODER
         self._runtime = self._shipped_runtime if is_shipped else _Once(self._open_adapted)

@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
         tables = evaluate(
             rows,
             list(checkers.values()),
-            hearing_through(arguments.cache, shipped.hear),
+            lambda checker: hearing_through(arguments.cache, checker.hear, checker.card.encoder),
             lexicon,
             Normalisation(arguments.normalisation or Normalisation.EARMARK),
             lambda done: progress.update(task, completed=done),

@@ -84,7 +84,7 @@ def fit_segments(arguments: Namespace, rows: Sequence[Row]) -> Card:
             tables = evaluate(
                 test_rows,
                 [checker.with_model(arguments.out)],
-                hear,
+                lambda _: hear,
                 lexicon,
                 normalisation,
                 lambda done: show(Step("Testing", done)),

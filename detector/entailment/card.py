@@ -1,6 +1,7 @@
 """A model's card: what it is, what it needs, and what it was fitted on."""
 
 import json
+import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from detector.errors import BadInputError, SetupError
 
 SHIPPED_MODEL = Path(__file__).with_name("shipped")
 KINDS = ("aligned", "pooled", "confidence")
+ADAPTED = "adapted"  # the kind of run that gives an aligned model its own encoder
 FORMAT_VERSION = 1
 _CARD_FILE = "card.json"
 
@@ -26,8 +28,18 @@ class Card:
     credit: list[str]
     format_version: int = FORMAT_VERSION
 
+    @property
+    def automatic_recordings(self) -> list[str]:
+        """The SHA-256 of each recording whose unreviewed words the encoder has learnt as true.
+
+        It would hear them there, right or wrong, so it must not judge these recordings.
+        """
+        return list(self.data.get("recordings", {}).get("automatic", ()))
+
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """A fit that diverged leaves NaN, which JSON lacks."""
+        fields: dict[str, Any] = json.loads(json.dumps(asdict(self)), parse_constant=lambda _: None)
+        return fields
 
 
 def read_card(folder: Path) -> Card:
@@ -38,6 +50,12 @@ def read_card(folder: Path) -> Card:
     if fields["format_version"] > FORMAT_VERSION:
         raise SetupError(f"the model in {folder} needs a newer Earmark")
     return Card(**fields)
+
+
+def copy_model(folder: Path, target: Path) -> None:
+    target.mkdir(parents=True, exist_ok=True)
+    for path in filter(Path.is_file, folder.iterdir()):
+        shutil.copyfile(path, target / path.name)
 
 
 def write_card(card: Card, folder: Path) -> None:

@@ -27,11 +27,6 @@ def is_found(mistake: Span, flags: Sequence[Span]) -> bool:
     return any(touches(mistake, flag) for flag in flags)
 
 
-def share(outcomes: Sequence[bool]) -> float | None:
-    """None where there is nothing to count."""
-    return sum(outcomes) / len(outcomes) if len(outcomes) else None
-
-
 class Spans:
     """Spans that do not overlap, so that those near a place are found without trying them all."""
 
@@ -44,3 +39,19 @@ class Spans:
 
     def touch(self, span: Span) -> bool:
         return is_found(span, self.near(span))
+
+
+class Meeting:
+    """One transcript's flags and mistakes. Every precision and recall of flags is counted by it."""
+
+    def __init__(
+        self, flags: Iterable[Span], mistakes: Iterable[Span], *, scores_words: bool = True
+    ) -> None:
+        self._flags, self._mistakes = Spans(flags), Spans(mistakes)
+        self._scores_words = scores_words
+
+    def is_right(self, flag: Span) -> bool:
+        return points_at(flag, self._mistakes.near(flag), scores_words=self._scores_words)
+
+    def is_flagged(self, place: Span) -> bool:
+        return self._flags.touch(place)

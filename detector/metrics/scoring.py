@@ -18,7 +18,7 @@ from detector.metrics.cases import (
 )
 from detector.metrics.counting import calibrate, count
 from detector.metrics.faults import Fault, Faults, times_of
-from detector.metrics.flags import Span, Spans, points_at
+from detector.metrics.flags import Meeting, Span, Spans
 from detector.metrics.windows import Tiling
 
 _CONTEXT_MS = 15_000  # compared on each side of a window, so that its own words align well
@@ -53,7 +53,11 @@ class _Scoring:
             for index, flag in enumerate(texts.flags)
             if self.words and 0 <= flag.first - self.offset <= len(self.words)
         ]
-        self.flagged = Spans(span for *_, span in self.flags)
+        self.meeting = Meeting(
+            (span for *_, span in self.flags),
+            (fault.written for fault in self.engine.all),
+            scores_words=any(word.p_error is not None for word in self.words),
+        )
         self.unclear = Spans((at, at + 1) for at, word in enumerate(self.truth) if word.is_unclear)
 
     def score(self) -> Score:
@@ -100,7 +104,7 @@ class _Scoring:
                 fault,
                 (self.offset, self.truth_offset),
                 self.lexicon,
-                is_flagged=self.flagged.touch(fault.written),
+                is_flagged=self.meeting.is_flagged(fault.written),
                 is_in_both=left.touch(fault.said),
             )
 
@@ -111,13 +115,11 @@ class _Scoring:
                 fault,
                 (self.released_offset, self.truth_offset),
                 self.lexicon,
-                is_flagged=self.flagged.touch(self.engine.to_text.across(fault.said)),
+                is_flagged=self.meeting.is_flagged(self.engine.to_text.across(fault.said)),
                 is_in_both=engines.touch(fault.said),
             )
 
     def _flags(self) -> Iterator[FlagCase]:
-        wrong = Spans(fault.written for fault in self.engine.all)
-        scores_words = any(word.p_error is not None for word in self.words)
         for index, flag, span in self.flags:
             words = self.words[slice(*span)]
             beside = self.words[max(span[0] - 1, 0) : span[0] + 1]
@@ -130,7 +132,7 @@ class _Scoring:
                     written=" ".join(word.text for word in words),
                     group=flag.group.value if flag.group else OTHER,
                     severity=flag.severity,
-                    is_right=points_at(span, wrong.near(span), scores_words=scores_words),
+                    is_right=self.meeting.is_right(span),
                 )
 
     def _terms(self) -> Iterator[TermCase]:
@@ -152,7 +154,7 @@ class _Scoring:
                     is_said=is_said,
                     is_written=outcome.is_right or not is_said,
                     written=" ".join(word.text for word in written),
-                    is_flagged=self.flagged.touch(place),
+                    is_flagged=self.meeting.is_flagged(place),
                 )
 
     def _segments(self) -> Iterator[SegmentCase]:

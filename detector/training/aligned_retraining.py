@@ -12,7 +12,7 @@ from lightgbm import Booster
 
 from detector.checking.checker import Checker
 from detector.entailment.aligned import TARGETS, Trees
-from detector.entailment.card import Card, read_card
+from detector.entailment.card import Card, copy_model, read_card
 from detector.entailment.oddness import OddnessProbe
 from detector.entailment.table import Floats
 from detector.hearing.hardware import usable_cores
@@ -34,6 +34,8 @@ def retrain_aligned(
     seed: int,
     on_step: OnStep,
 ) -> Card:
+    """The new model keeps all else of `base_folder`, its encoder included."""
+    checker = checker.with_model(base_folder)
     base, probe = Trees.load(base_folder), OddnessProbe.load(base_folder)
     kept = {target: work / f"{target}.txt" for target in TARGETS}
 
@@ -46,17 +48,18 @@ def retrain_aligned(
     boosters = {target: Booster(model_file=path) for target, path in kept.items()}
 
     trees, card = Trees(base.columns, boosters), read_card(base_folder)
+    copy_model(base_folder, out)
     trees.save(out)
-    probe.save(out)
     added = {t: boosters[t].num_trees() - base.boosters[t].num_trees() for t in TARGETS}
     recordings = len({lesson.recording for lesson in lessons})
     return replace(
         card,
-        name=model_name(trees, card.thresholds, card.suggestion_weights),
+        name=model_name(trees, card.thresholds, card.suggestion_weights, card.encoder),
         figures={},
         data={
             "description": f"{len(lessons)} reviewed transcripts of {recordings} recordings",
             "base": card.name,
+            "recordings": {"automatic": card.automatic_recordings},
             "seed": seed,
             "settings": SETTINGS | {"added_trees": added},
         },

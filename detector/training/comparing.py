@@ -4,20 +4,21 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from math import isfinite
 
 import numpy as np
 
 from detector.checking.checker import Checker
+from detector.checking.result import Result
 from detector.checking.sensitivity import Sensitivity
-from detector.entailment.card import SHIPPED_MODEL
+from detector.entailment.evidence import Evidence
 from detector.labels.passages import share_ms
 from detector.lexicon.groups import Group
-from detector.metrics.contest import LABELS, Values, figure_by_draw, paired_gain, resamples
-from detector.metrics.flags import is_found
+from detector.metrics.contest import LABELS, figure_by_draw, paired_gain, resamples
+from detector.metrics.flags import Spans
 from detector.training import drill
-from detector.training.gate import Figures, Gate, conditions
+from detector.training.gate import DIVERGED, Figures, Gate, conditions
 from detector.training.lessons import Lesson
 from detector.training.needs import Amounts, validation_shortfall
 from detector.training.trial import OTHER_ERRORS, Trial, as_transcript, placed_flags
@@ -46,21 +47,25 @@ def compare_models(
     held, by_level = Trial(), {level: Trial() for level in Sensitivity}
     entrants = [(held, champion, Sensitivity.STANDARD)]
     entrants += [(trial, challenger, level) for level, trial in by_level.items()]
-    steps = len(lessons) + len(drill.KINDS)
+    steps, has_diverged = len(lessons) + len(drill.KINDS), False
     for count, lesson in enumerate(lessons):
         on_progress(count / steps)
-        hearing, transcript = lesson.hearing(), as_transcript(lesson)
-        evidence = champion.examine(lesson.words, hearing, lesson.lexicon)
-        for trial, checker, level in entrants:
-            result = _able(checker, lesson.words).judge(
+        transcript, examined = as_transcript(lesson), dict[str, Evidence]()
+        for trial, entrant, level in entrants:
+            checker = entrant.able_to_judge(lesson.words)
+            if (encoder := checker.card.encoder) not in examined:
+                hearing = lesson.hearing(checker)
+                examined[encoder] = checker.examine(lesson.words, hearing, lesson.lexicon)
+            result = checker.judge(
                 transcript,
-                hearing,
+                examined[encoder].pairing.hearing,
                 keep_cuts=True,
                 lexicon=lesson.lexicon,
                 sensitivity=level,
                 audio=lesson.audio,
-                evidence=evidence,
+                evidence=examined[encoder],
             )
+            has_diverged |= entrant is challenger and not _has_only_numbers(result)
             trial.add(recordings[lesson.recording], lesson, result)
     drilled = _drill((champion, challenger), lambda at: on_progress((len(lessons) + at) / steps))
     if champion.card.kind == "confidence":  # any word scores are its stand-in's, on some lessons
@@ -74,7 +79,7 @@ def compare_models(
     }
     before, after = (
         {"name": checker.card.name, "kind": checker.card.kind, "simulated": simulated}
-        | _figures(trial, draws[:1])
+        | _figures(trial)
         for checker, trial, simulated in zip(
             (champion, challenger), (held, rival), drilled, strict=True
         )
@@ -90,9 +95,11 @@ def compare_models(
     shortfall = validation_shortfall(Amounts(0, 0, minutes, len(recordings)), needed)
     if shortfall and challenger.card.kind == "confidence":
         shortfall += " Only transcripts with the engine's confidences count."
+    checks = [DIVERGED] if has_diverged else []
+    checks += conditions(shortfall, before, after, gains)
     return Comparison(
-        Gate(amounts, before, after, gains, conditions(shortfall, before, after, gains)),
-        {level: _flag_figures(trial, draws[:1]) for level, trial in by_level.items() if lessons},
+        Gate(amounts, before, after, gains, checks),
+        {level: trial.flag_figures() for level, trial in by_level.items() if lessons},
     )
 
 
@@ -110,59 +117,50 @@ def _minutes_heard(lessons: Sequence[Lesson]) -> float:
     return most_ms.total() / 60_000
 
 
-def _able(checker: Checker, words: list[Word]) -> Checker:
-    """A site falls back on the shipped model where the serving one cannot judge."""
-    return checker if checker.can_judge(words) else checker.with_model(SHIPPED_MODEL)
-
-
 def _drill(checkers: Sequence[Checker], on_kind: Callable[[int], None]) -> list[Figures]:
-    hearing = checkers[0].hear(drill.SPEECH, drill.SPEECH.name)
+    """The same places are judged as they were spoken too, or flagging everything would win."""
+    by_encoder = {checker.card.encoder: checker for checker in checkers}
+    hear = cache(lambda encoder: by_encoder[encoder].hear(drill.SPEECH, drill.SPEECH.name))
+
+    def flags_on(checker: Checker, sentences: list[list[str]]) -> Spans:
+        word = partial(Word, confidence=_SURE if checker.card.kind == "confidence" else None)
+        transcript = Transcript(tuple(Segment(tuple(map(word, said))) for said in sentences))
+        hearing = hear(checker.card.encoder)
+        result = checker.judge(
+            transcript, hearing, keep_cuts=True, audio=lambda: nullcontext(drill.SPEECH)
+        )
+        return Spans(span for span, _ in placed_flags(result))
+
     outcomes: list[Figures] = [{} for _ in checkers]
+    on_spoken = cache(lambda checker: flags_on(checker, drill.spoken_sentences()))
     for count, kind in enumerate(drill.KINDS):
         on_kind(count)
         sentences, errors = drill.planted(kind)
         for checker, outcome in zip(checkers, outcomes, strict=True):
-            word = partial(Word, confidence=_SURE if checker.card.kind == "confidence" else None)
-            transcript = Transcript(tuple(Segment(tuple(map(word, said))) for said in sentences))
-            result = checker.judge(
-                transcript, hearing, keep_cuts=True, audio=lambda: nullcontext(drill.SPEECH)
-            )
-            flags = [span for span, _ in placed_flags(result)]
-            flagged = sum(is_found(error, flags) for error in errors)
-            outcome[kind] = {"errors": len(errors), "flagged": flagged}
+            outcome[kind] = {
+                "errors": len(errors),
+                "flagged": sum(map(flags_on(checker, sentences).touch, errors)),
+                "false_alarms": sum(map(on_spoken(checker).touch, drill.spoken_places(kind))),
+            }
     return outcomes
 
 
-def _figures(trial: Trial, whole: Values) -> Figures:
+def _has_only_numbers(result: Result) -> bool:
+    scores = [score for s in result.segments for score in (s.p_error, s.p_medical_error)]
+    for word in (word for segment in result.segments for word in segment.words):
+        scores += [word.p_error, word.p_medical_error, word.p_gap_before]
+    return all(isfinite(score) for score in scores if score is not None)
+
+
+def _figures(trial: Trial) -> Figures:
     groups = {
         str(group): {
             "errors": trial.count(("recall", group)),
-            "recall": _value(trial, ("recall", group), whole),
+            "recall": trial.value(("recall", group)),
             "flags": trial.count(("flag_precision", group)),
-            "flag_precision": _value(trial, ("flag_precision", group), whole),
+            "flag_precision": trial.value(("flag_precision", group)),
         }
         for group in (*Group, OTHER_ERRORS)
     }
-    overall: dict[str, Any] = {name: _value(trial, name, whole) for name in LABELS}
-    return overall | {"flags_per_1000": _flags_per_1000(trial, whole), "groups": groups}
-
-
-def _flag_figures(trial: Trial, whole: Values) -> Figures:
-    return {
-        "precision": _value(trial, "flag_precision", whole),
-        "recall": _value(trial, "recall", whole),
-        "critical_recall": _value(trial, "critical_recall", whole),
-        "flags_per_1000": _flags_per_1000(trial, whole),
-        "flags": trial.count("flag_precision"),
-        "mistakes": trial.count("recall"),
-    }
-
-
-def _flags_per_1000(trial: Trial, whole: Values) -> float | None:
-    share = _value(trial, "flagged", whole)
-    return share and round(1000 * share, 1)
-
-
-def _value(trial: Trial, name: str | tuple[str, str], whole: Values) -> float | None:
-    figure = float(figure_by_draw(trial.cases[name], whole)[0])
-    return None if np.isnan(figure) else round(figure, 4)
+    overall: Figures = {name: trial.value(name) for name in LABELS}
+    return overall | {"flags_per_1000": trial.flag_figures()["flags_per_1000"], "groups": groups}

@@ -8,11 +8,10 @@ from scipy.optimize import minimize
 
 from detector.checking.findings import find
 from detector.entailment.scores import Scores, hazard
-from detector.labels.reference import harm_of, label_words
-from detector.lexicon.groups import Severity
-from detector.metrics.flags import is_found, points_at, share
+from detector.labels.reference import label_words
 from detector.metrics.ranking import average_precision
 from detector.training.examples import Example
+from detector.training.trial import Trial, flag_outcomes
 
 Scored = Sequence[tuple[Example, Scores]]
 
@@ -30,24 +29,14 @@ def word_figures(scored: Scored) -> dict[str, Any]:
 def flag_figures(
     scored: Scored, thresholds: Mapping[str, float], weights: Mapping[str, float]
 ) -> dict[str, Any]:
-    are_right, are_found, critical_found = [], [], []
+    trial = Trial()
     for example, scores in scored:
-        flags = [(f.first, f.stop) for f in find(example.evidence, scores, thresholds, weights)]
-        mistakes = [(mistake.first, mistake.stop) for mistake in example.mistakes]
-        are_right += [points_at(flag, mistakes) for flag in flags]
+        found = find(example.evidence, scores, thresholds, weights)
+        flags = [((finding.first, finding.stop), None) for finding in found]
         words, lexicon = example.evidence.pairing.words, example.evidence.finder.lexicon
-        for mistake, (first, stop) in zip(example.mistakes, mistakes, strict=True):
-            are_found.append(is_found((first, stop), flags))
-            harm = harm_of(mistake, words, lexicon)
-            critical_found += are_found[-1:] if harm.severity == Severity.CRITICAL else []
-    word_count = sum(len(example.evidence.pairing.words) for example, _ in scored)
-    shares = {"precision": are_right, "recall": are_found, "critical_recall": critical_found}
-    return {
-        **{name: (rate := share(outcomes)) and round(rate, 3) for name, outcomes in shares.items()},
-        "flags_per_1000": round(1000 * len(are_right) / word_count, 1),
-        "flags": len(are_right),
-        "mistakes": len(are_found),
-    }
+        outcomes = flag_outcomes(flags, example.mistakes, words, lexicon)
+        trial.add_outcomes(0, np.ones(len(words) + 1), outcomes)
+    return trial.flag_figures()
 
 
 def fit_segment_calibration(scored: Scored) -> dict[str, list[float]]:

@@ -9,6 +9,7 @@ from detector.metrics.contest import Gain
 _REAL_GAIN = "A real gain"
 _LEAST_GAIN = 0.002  # less is not worth a change of model
 _TOLERATED_LOSS = 0.01
+_TOLERATED_ALARMS = 3  # more than the serving model raises, for each kind of simulated error
 
 Figures = dict[str, Any]
 Gains = Mapping[str, Gain | None]
@@ -19,6 +20,9 @@ class Condition:
     label: str
     passed: bool
     detail: str
+
+
+DIVERGED = Condition("A sound fit", False, "Its fit diverged, so some scores are not numbers.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +98,15 @@ def _no_simulated_loss(champion: Figures, challenger: Figures) -> Condition:
                 f"and the serving model flags {before['flagged']}."
             )
             return Condition(label, False, detail)
-    return Condition(label, True, "It flags as many simulated drug, dose and negation errors.")
+        alarms = challenger[kind]["false_alarms"]
+        if alarms > before["false_alarms"] + _TOLERATED_ALARMS:
+            detail = (
+                f"It flags {alarms} of {before['errors']} places where the {kind} is right, "
+                f"and the serving model flags {before['false_alarms']}."
+            )
+            return Condition(label, False, detail)
+    detail = "It flags as many simulated drug, dose and negation errors, and few more right words."
+    return Condition(label, True, detail)
 
 
 def _no_clear_loss_on_omissions(gain: Gain | None) -> Condition:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,13 @@ from detector.labels.passages import Passage
 from detector.labels.reference import Mistake
 from detector.lexicon.terms import Lexicon
 from detector.transcripts.values import Word
+
+if TYPE_CHECKING:
+    from detector.checking.checker import Checker
+
+
+def _computed(key: str, compute: Callable[[], bytes]) -> bytes:
+    return compute()
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +40,14 @@ class Lesson:
     # 1 in audio heard in full, the recorded chance in an audit, and 0 where only flags led people.
     blind_chance: NDArray[np.float32]
     lexicon: Lexicon
-    hearing: Callable[[], Hearing]
+    hearing: Callable[["Checker"], Hearing]  # by that checker's encoder
     audio: Callable[[], AbstractContextManager[Source]]
     # Gives what `compute` gave when it was last called with this key, or else calls it.
-    cached: Callable[[str, Callable[[], bytes]], bytes] = lambda key, compute: compute()
+    cached: Callable[[str, Callable[[], bytes]], bytes] = _computed
+
+    def uncached(self) -> "Lesson":
+        """For evidence that no later run could use."""
+        return replace(self, cached=_computed)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ class Amounts:
 
 
 NEEDED = Amounts(labels=200, errors=20, validation_minutes=20, validation_recordings=5)
+SPEECH_MINUTES, SPEECH_RECORDINGS = 10, 4  # to adapt the encoder
 
 
 def training_shortfall(gathered: Amounts, needed: Amounts = NEEDED) -> str | None:
@@ -29,6 +30,16 @@ def validation_shortfall(gathered: Amounts, needed: Amounts = NEEDED) -> str | N
         (needed.validation_recordings - gathered.validation_recordings, "recording"),
     )
     return missing and f"The gate needs {missing} of validation audio, audited or heard in full."
+
+
+def speech_shortfall(minutes: float, recordings: int) -> str | None:
+    missing = _missing(
+        (SPEECH_MINUTES - minutes, "minute"), (SPEECH_RECORDINGS - recordings, "recording")
+    )
+    return missing and (
+        f"Adapting needs {missing} of training audio whose whole text is known: "
+        "confirmed, audited or heard in full."
+    )
 
 
 def _missing(*lacks: tuple[float, str]) -> str | None:

@@ -59,7 +59,7 @@ def _evidence(
     lesson: Lesson, checker: Checker, probe: OddnessProbe, columns: Sequence[str]
 ) -> Floats:
     def examine() -> bytes:
-        evidence = checker.examine(lesson.words, lesson.hearing(), lesson.lexicon)
+        evidence = checker.examine(lesson.words, lesson.hearing(checker), lesson.lexicon)
         probe.add_to(evidence.table, evidence.states)
         np.savez_compressed(file := io.BytesIO(), columns=evidence.table.matrix(columns).T.copy())
         return file.getvalue()

@@ -3,45 +3,37 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from detector.checking.result import Flag, Result
-from detector.labels.reference import harm_of, label_words
-from detector.lexicon.groups import Severity
-from detector.metrics.contest import Cases
-from detector.metrics.flags import Span, is_found, points_at
+from detector.labels.reference import Mistake, harm_of, label_words
+from detector.lexicon.groups import Group, Severity
+from detector.lexicon.terms import Lexicon
+from detector.metrics.contest import Cases, figure_by_draw
+from detector.metrics.flags import Meeting, Span
+from detector.training.gate import Figures
 from detector.training.lessons import Lesson
 from detector.transcripts.values import Segment, Transcript
 
 OTHER_ERRORS = "Other"
 
+Name = str | tuple[str, str]  # a figure of one group is named (figure, group)
+Outcomes = dict[Name, list[tuple[int, bool]]]  # each with the row at which it begins
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Trial:
-    """The cases behind each figure. A figure of one group is named (figure, group)."""
+    """The cases behind each figure."""
 
-    cases: dict[str | tuple[str, str], list[Cases]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
+    cases: dict[Name, list[Cases]] = field(default_factory=lambda: defaultdict(list))
+    recording_count: int = 1
 
     def add(self, recording: int, lesson: Lesson, result: Result) -> None:
-        chance = lesson.blind_chance.astype(float)
-
-        def note(
-            name: str | tuple[str, str],
-            rows: ArrayLike,
-            truth: ArrayLike,
-            scores: ArrayLike | None = None,
-        ) -> None:
-            chances = chance[np.asarray(rows, int)]
-            blind = chances > 0
-            ranks = None if scores is None else np.asarray(scores, float)[blind]
-            found = np.asarray(truth, bool)[blind]
-            self.cases[name].append(Cases(recording, found, 1 / chances[blind], ranks))
-
+        note = partial(self._note, recording, lesson.blind_chance)
         labels = label_words(lesson.mistakes, len(lesson.words))
         words = [word for segment in result.segments for word in segment.words]
         if scores_words := all(word.p_error is not None for word in words):
@@ -52,7 +44,7 @@ class Trial:
                 rows = np.flatnonzero(known[:-1])
                 note(name, rows, truth[rows], np.array(scores, float)[rows])
 
-        is_blind = lesson.knows_word & (chance > 0)
+        is_blind = lesson.knows_word & (lesson.blind_chance > 0)
         whole = [
             (slice(first, stop), segment)
             for (first, stop), segment in zip(_edges(result), result.segments, strict=True)
@@ -65,29 +57,77 @@ class Trial:
         ):
             note(name, starts, [truth[span].any() for span, _ in whole], np.array(scores, float))
 
-        flags = list(placed_flags(result))
-        spans = [span for span, _ in flags]
-        mistakes = [(mistake.first, mistake.stop) for mistake in lesson.mistakes]
-        outcomes: dict[str | tuple[str, str], list[tuple[int, bool]]] = defaultdict(list)
-        for span, flag in flags:
-            is_right = points_at(span, mistakes, scores_words=scores_words)
-            for key in ("flag_precision", ("flag_precision", flag.group or OTHER_ERRORS)):
-                outcomes[key].append((span[0], is_right))
+        flags = [(span, flag.group) for span, flag in placed_flags(result)]
         texts = [word.text for word in lesson.words]
-        for mistake, (first, stop) in zip(lesson.mistakes, mistakes, strict=True):
-            harm = harm_of(mistake, texts, lesson.lexicon)
-            keys: list[str | tuple[str, str]] = ["recall", ("recall", harm.group or OTHER_ERRORS)]
-            keys += ["medical_recall"] if mistake.is_medical else []
-            keys += ["critical_recall"] if harm.severity == Severity.CRITICAL else []
-            for key in keys:
-                outcomes[key].append((first, is_found((first, stop), spans)))
-        for key, found in outcomes.items():
-            note(key, *zip(*found, strict=True))
-        rows = np.arange(len(words))
-        note("flagged", rows, np.isin(rows, [first for first, _ in spans]))
+        outcomes = flag_outcomes(flags, lesson.mistakes, texts, lesson.lexicon, scores_words)
+        self.add_outcomes(recording, lesson.blind_chance, outcomes)
 
-    def count(self, name: str | tuple[str, str]) -> int:
+    def add_outcomes(self, recording: int, chance: ArrayLike, outcomes: Outcomes) -> None:
+        for name, found in outcomes.items():
+            self._note(recording, chance, name, *zip(*found, strict=True))
+
+    def count(self, name: Name) -> int:
         return sum(len(part.truth) for part in self.cases[name])
+
+    def value(self, name: Name) -> float | None:
+        figure = float(figure_by_draw(self.cases[name], np.ones((1, self.recording_count)))[0])
+        return None if np.isnan(figure) else round(figure, 4)
+
+    def flag_figures(self) -> Figures:
+        """As a card gives them for each sensitivity."""
+        share = self.value("flagged")
+        return {
+            "precision": self.value("flag_precision"),
+            "recall": self.value("recall"),
+            "critical_recall": self.value("critical_recall"),
+            "flags_per_1000": share and round(1000 * share, 1),
+            "flags": self.count("flag_precision"),
+            "mistakes": self.count("recall"),
+        }
+
+    def _note(
+        self,
+        recording: int,
+        chance: ArrayLike,
+        name: Name,
+        rows: ArrayLike,
+        truth: ArrayLike,
+        scores: ArrayLike | None = None,
+    ) -> None:
+        chances = np.asarray(chance, float)[np.asarray(rows, int)]
+        blind = chances > 0
+        ranks = None if scores is None else np.asarray(scores, float)[blind]
+        found = np.asarray(truth, bool)[blind]
+        self.cases[name].append(Cases(recording, found, 1 / chances[blind], ranks))
+        self.recording_count = max(self.recording_count, recording + 1)
+
+
+def flag_outcomes(
+    flags: Sequence[tuple[Span, Group | None]],
+    mistakes: Sequence[Mistake],
+    words: list[str],
+    lexicon: Lexicon,
+    scores_words: bool = True,
+) -> Outcomes:
+    spans = [span for span, _ in flags]
+    meeting = Meeting(spans, ((m.first, m.stop) for m in mistakes), scores_words=scores_words)
+    outcomes: Outcomes = defaultdict(list)
+    for span, group in flags:
+        for name in ("flag_precision", ("flag_precision", group or OTHER_ERRORS)):
+            outcomes[name].append((span[0], meeting.is_right(span)))
+    for mistake in mistakes:
+        harm = harm_of(mistake, words, lexicon)
+        names: list[Name] = ["recall", ("recall", harm.group or OTHER_ERRORS)]
+        names += ["medical_recall"] if mistake.is_medical else []
+        names += ["critical_recall"] if harm.severity == Severity.CRITICAL else []
+        for name in names:
+            outcomes[name].append(
+                (mistake.first, meeting.is_flagged((mistake.first, mistake.stop)))
+            )
+    firsts = {first for first, _ in spans}
+    for row in range(len(words)):
+        outcomes["flagged"].append((row, row in firsts))
+    return outcomes
 
 
 def placed_flags(result: Result) -> Iterator[tuple[Span, Flag]]:

@@ -21,9 +21,11 @@ def keeps_its_flags(conversation: Conversation) -> bool:
 
 
 def version_for_check(conversation: Conversation) -> ModelVersion:
-    if keeps_its_flags(conversation):
+    serving = serving_version(conversation.team_id)
+    has_learnt_it = conversation.recording.sha256 in serving.automatic_recordings
+    if has_learnt_it or keeps_its_flags(conversation):
         return version_that_checked(conversation)
-    return serving_version(conversation.team_id)
+    return serving
 
 
 def version_that_checked(conversation: Conversation) -> ModelVersion:
@@ -34,7 +36,7 @@ def version_that_checked(conversation: Conversation) -> ModelVersion:
 
 
 def checked_by_other_models(team_id: int) -> ConversationQuerySet:
-    """Those that nobody has begun on, and whose flags are not the serving model's."""
+    """Those that nobody has begun on, and that the serving model may judge but has not."""
     checks = Check.objects.filter(conversation=OuterRef("pk"), is_recheck=False).order_by("-pk")
     waiting = Conversation.objects.filter(
         team_id=team_id,
@@ -42,10 +44,12 @@ def checked_by_other_models(team_id: int) -> ConversationQuerySet:
         review_state=ReviewState.UNREVIEWED,
         check_job__state__in=[JobState.DONE, JobState.FAILED],
     )
+    serving = serving_version(team_id)
     return (
         waiting.exclude(checked_at=None)
+        .exclude(recording__sha256__in=serving.automatic_recordings)
         .alias(checked_by=Subquery(checks.values("model_version")[:1]))
-        .exclude(checked_by=serving_version(team_id).pk)
+        .exclude(checked_by=serving.pk)
     )
 
 

@@ -34,10 +34,8 @@ _LOADED_MODELS = 4
 
 def run_check(shipped: Checker, lease: Lease) -> None:
     conversation = Conversation.objects.get(check_job=lease.job)
-    recording = conversation.recording
-    hearing = hearing_of(recording, shipped, lambda share: lease.report(_HEARING_SHARE * share))
+    recording, heard_by = conversation.recording, ""
     while True:
-        lease.report(_HEARING_SHARE)
         snapshot = take_snapshot(conversation.pk)
         is_edited = any(segment.needs_recheck for segment in snapshot.segments)
         if keeps_its_flags(snapshot.conversation) and not is_edited:
@@ -45,6 +43,13 @@ def run_check(shipped: Checker, lease: Lease) -> None:
                 return
         transcript, version = snapshot.transcript(), version_for_check(snapshot.conversation)
         checker, version = _able_to_judge(transcript.words, version, shipped)
+        if checker.card.encoder != heard_by:
+            hearing = hearing_of(
+                recording, checker, lambda share: lease.report(_HEARING_SHARE * share)
+            )
+            heard_by = checker.card.encoder
+            continue  # the text or the model may have changed meanwhile
+        lease.report(_HEARING_SHARE)
         lexicon, sensitivity = detection_for(conversation.team_id)
         result = checker.judge(
             transcript,
@@ -105,11 +110,11 @@ def hearing_of(recording: Recording, checker: Checker, report: Callable[[float],
 def _able_to_judge(
     words: Sequence[Word], version: ModelVersion, shipped: Checker
 ) -> tuple[Checker, ModelVersion]:
-    """The shipped model stands in for one that needs confidences which these words lack."""
     if not version.files:
         return shipped, version
     checker = _with_model(shipped, local_folder(version))
-    return (checker, version) if checker.can_judge(words) else (shipped, shipped_version())
+    able = checker.able_to_judge(words)
+    return able, version if able is checker else shipped_version()
 
 
 @lru_cache(maxsize=_LOADED_MODELS)

@@ -6,6 +6,7 @@ from detector.lexicon.groups import Group
 from detector.metrics.contest import LABELS
 
 _NONE = "\u2013"
+_SIMULATED = {"flagged": "Wrong {}", "false_alarms": "Right {}"}
 
 
 class Row(NamedTuple):
@@ -43,10 +44,12 @@ def comparison_of(gate: dict[str, Any]) -> dict[str, Any]:
         ],
         "simulated": [
             Row(
-                kind.capitalize(),
-                *(f"{side['simulated'][kind]['flagged']} of {counts['errors']}" for side in sides),
+                label.format(kind).capitalize(),
+                *(f"{side['simulated'][kind][name]} of {counts['errors']}" for side in sides),
             )
+            for name, label in _SIMULATED.items()
             for kind, counts in sides[0]["simulated"].items()
+            if name in counts  # earlier runs counted no false alarms
         ],
     }
 

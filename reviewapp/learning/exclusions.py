@@ -10,17 +10,31 @@ from reviewapp.conversations.models.conversation import (
     ConversationQuerySet,
     ReviewState,
 )
+from reviewapp.conversations.models.recording import Split
 from reviewapp.learning.models import Exclusion
 from reviewapp.learning.withdrawing import withdraw
 from reviewapp.registry.versions import lock_models
 
 
+def labelled(team_id: int) -> ConversationQuerySet:
+    return _allowed(team_id).exclude(review_state=ReviewState.UNREVIEWED)
+
+
 def teaching(team_id: int) -> ConversationQuerySet:
     """Training, the gate, the export and proposals all find their conversations through this."""
-    reviewed = Conversation.objects.filter(team_id=team_id, rejection="").exclude(
-        Q(checked_at=None) | Q(review_state=ReviewState.UNREVIEWED)
-    )
-    return reviewed.exclude(recording__in=excluded(team_id).values("recording"))
+    return labelled(team_id).filter(audio_expired_at=None)
+
+
+def teaching_automatically(team_id: int) -> ConversationQuerySet:
+    """Those whose unreviewed words may teach the encoder."""
+    whole = _allowed(team_id).filter(audio_expired_at=None, text_expired_at=None)
+    return whole.filter(recording__split=Split.TRAIN)
+
+
+def _allowed(team_id: int) -> ConversationQuerySet:
+    kept = Conversation.objects.filter(team_id=team_id, rejection="", labels_expired_at=None)
+    checked = kept.exclude(checked_at=None)
+    return checked.exclude(recording__in=excluded(team_id).values("recording"))
 
 
 def excluded(team_id: int) -> ConversationQuerySet:

@@ -9,6 +9,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import QuerySet
 
+from detector.checking.checker import Checker
 from detector.hearing.values import Hearing
 from detector.lexicon.terms import Lexicon
 from detector.training.lessons import Lesson
@@ -19,20 +20,20 @@ from reviewapp.conversations.models.recording import Recording
 from reviewapp.learning.labels.sheet import Sheet
 from reviewapp.learning.models import CachedFeatures, LabelSet
 
+Hear = Callable[[Recording, Checker], Hearing]
 
-def lessons_of(
-    sets: QuerySet[LabelSet], lexicon: Lexicon, hear: Callable[[Recording], Hearing]
-) -> list[Lesson]:
+
+def lessons_of(sets: QuerySet[LabelSet], lexicon: Lexicon, hear: Hear) -> list[Lesson]:
     rows = sets.select_related("conversation__original", "conversation__recording")
     return [_lesson(row, lexicon, hear) for row in rows.order_by("conversation").iterator(100)]
 
 
-def _lesson(label_set: LabelSet, lexicon: Lexicon, hear: Callable[[Recording], Hearing]) -> Lesson:
+def _lesson(label_set: LabelSet, lexicon: Lexicon, hear: Hear) -> Lesson:
     conversation, sheet = label_set.conversation, Sheet.from_json(label_set.sheet)
     recording = conversation.recording
     return Lesson(
         name=f"conversation-{conversation.pk}",
-        recording=f"recording-{recording.pk}",
+        recording=recording.sha256,
         words=conversation.original.as_transcript().words,
         passages=sheet.passages,
         mistakes=sheet.ordered_mistakes(),

@@ -1,3 +1,4 @@
+import secrets
 from dataclasses import replace
 from typing import Any, Self
 from uuid import uuid4
@@ -5,13 +6,15 @@ from uuid import uuid4
 from django.db import models
 from django.utils import timezone
 
-from detector.entailment.card import KINDS
+from detector.entailment.card import ADAPTED, KINDS
 from detector.training.needs import NEEDED, Amounts
 from reviewapp.accounts.models import Team, User
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.recording import Recording
 from reviewapp.jobs.models import Job, JobState
 from reviewapp.registry.models import ModelVersion
+
+RUN_KINDS = (*KINDS, ADAPTED)
 
 
 class LabelSet(models.Model):
@@ -89,6 +92,10 @@ class TypedTerm(models.Model):
         return f"typed term {self.pk}"
 
 
+def new_salt() -> str:
+    return secrets.token_hex(32)
+
+
 class Rules(models.Model):
     """How a team retrains. One that has changed nothing has no row."""
 
@@ -96,6 +103,7 @@ class Rules(models.Model):
     needs_approval = models.BooleanField(default=False)
     own_amounts = models.JSONField(default=dict)  # those that differ from Earmark's
     dismissed_terms = models.JSONField(default=list)  # as hashes: one may be a patient's name
+    dismissal_salt = models.CharField(max_length=64, default=new_salt)
 
     def __str__(self) -> str:
         return f"rules of team {self.pk}"
@@ -127,7 +135,7 @@ class Run(models.Model):
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="runs")
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
-    kind = models.CharField(max_length=16, choices=[(kind, kind) for kind in KINDS])
+    kind = models.CharField(max_length=16, choices=[(kind, kind) for kind in RUN_KINDS])
     seed = models.PositiveIntegerField()
     needed = models.JSONField()  # the team's Amounts when it was started
     started_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -138,6 +146,7 @@ class Run(models.Model):
     champion = models.ForeignKey(ModelVersion, models.PROTECT, null=True, related_name="+")
     label_sets = models.ManyToManyField(LabelSet, related_name="runs")
     # Each set as [conversation, split, sha256]. This outlives a deleted conversation's labels.
+    # A conversation whose unreviewed words taught the encoder has a row with no hash.
     inputs = models.JSONField(default=list)
 
     stage = models.CharField(max_length=100, blank=True)

@@ -1,5 +1,6 @@
 """Terms that scribes keep typing, proposed for the team's vocabulary."""
 
+import hmac
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +9,6 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Min, Sum
-from django.utils.crypto import salted_hmac
 
 from detector.lexicon.frequency import frequency
 from reviewapp.conversations.models.conversation import Conversation
@@ -50,7 +50,8 @@ def typed_terms(conversation: Conversation, review: Review) -> list[TypedTerm]:
 
 def proposals(team_id: int) -> list[dict[str, Any]]:
     """The most typed first, each in its commonest spelling."""
-    lexicon, dismissed = detection_for(team_id).lexicon, set(Rules.of(team_id).dismissed_terms)
+    lexicon, rules = detection_for(team_id).lexicon, Rules.of(team_id)
+    dismissed = set(rules.dismissed_terms)
     typed = TypedTerm.objects.filter(conversation__in=teaching(team_id))
     frequent = (
         typed.values("key")
@@ -60,7 +61,7 @@ def proposals(team_id: int) -> list[dict[str, Any]]:
         .filter(total__gte=_LEAST_TIMES, among__gte=_LEAST_CONVERSATIONS)
         .order_by("-total", "key")
     )
-    new = (t for t in frequent if _hashed(t["key"]) not in dismissed)
+    new = (t for t in frequent if _hashed(rules, t["key"]) not in dismissed)
     shown = list(islice((t for t in new if not lexicon.get(t["example"])), _MOST_SHOWN))
     spellings = typed.filter(key__in=[term["key"] for term in shown]).values_list("key", "text")
     commonest = dict(row[:2] for row in spellings.annotate(n=Sum("times")).order_by("n", "text"))
@@ -78,9 +79,9 @@ def proposals(team_id: int) -> list[dict[str, Any]]:
 def dismiss(team_id: int, text: str) -> None:
     lock_models(team_id)
     rules, key = Rules.of(team_id), detection_for(team_id).lexicon.key_of(text)
-    rules.dismissed_terms = sorted({*rules.dismissed_terms, _hashed(key)})
+    rules.dismissed_terms = sorted({*rules.dismissed_terms, _hashed(rules, key)})
     rules.save()
 
 
-def _hashed(key: str) -> str:
-    return salted_hmac("dismissed term", key, algorithm="sha256").hexdigest()[:32]
+def _hashed(rules: Rules, key: str) -> str:
+    return hmac.new(bytes.fromhex(rules.dismissal_salt), key.encode(), "sha256").hexdigest()[:32]

@@ -26,7 +26,7 @@ def runs_of(team_id: int) -> RunQuerySet:
 
 def start_run(team_id: int, kind: str, author: User | None, seed: int | None = None) -> Run:
     needed = Rules.of(team_id).needed
-    if lack := lack_of_labels(team_id, needed):
+    if lack := lack_of_labels(team_id, kind, needed):
         raise ConflictError("too_few_labels", lack)
     with transaction.atomic():
         lock_models(team_id)

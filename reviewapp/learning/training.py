@@ -2,25 +2,31 @@
 
 import time
 from collections import defaultdict
+from math import isfinite
 from pathlib import Path
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from detector.checking.checker import Checker
+from detector.entailment.card import ADAPTED
 from detector.errors import BadInputError
+from detector.hearing.hardware import has_cuda
 from detector.hearing.values import Hearing
+from detector.training.adaptation.speech import Tape
 from detector.training.lessons import Step
-from detector.training.needs import Amounts, training_shortfall
+from detector.training.needs import Amounts
 from detector.training.retraining import Outcome, retrain
 from reviewapp.checks.running import hearing_of
 from reviewapp.conversations.models.recording import Recording, Split
 from reviewapp.jobs.leases import Lease, LeaseEndedError
-from reviewapp.learning.labels.counting import for_the_gate, gathered, in_split
+from reviewapp.learning.exclusions import teaching_automatically
+from reviewapp.learning.labels.counting import for_the_gate, in_split, shortfall
 from reviewapp.learning.labels.keeping import current_sets, outdated, update_labels
-from reviewapp.learning.lessons import lessons_of
+from reviewapp.learning.lessons import Hear, lessons_of
 from reviewapp.learning.models import LabelSet, Run
 from reviewapp.learning.promoting import conclude
+from reviewapp.learning.tapes import automatic_speech, reviewed_speech, tapes_of
 from reviewapp.learning.withdrawing import remove_stale_work, work_folder
 from reviewapp.registry.current import detection_for
 from reviewapp.registry.model_files import add_version, local_folder, storing_model
@@ -28,6 +34,7 @@ from reviewapp.registry.models import ModelVersion
 from reviewapp.registry.versions import lock_models, serving_version
 
 _SAVE_SECONDS = 0.5
+_AUTOMATIC_HOURS, _AUTOMATIC_HOURS_ON_A_GPU = 5, 50
 
 
 class _Progress:
@@ -41,7 +48,8 @@ class _Progress:
     def __call__(self, step: Step) -> None:
         self._lease.report(step.done)
         for name, loss in step.losses.items():
-            self._curves[name][step.round or 0] = round(loss, 6)
+            if isfinite(loss):
+                self._curves[name][step.round or 0] = round(loss, 6)
         if step.stage != self._stage or time.monotonic() - self._saved_at > _SAVE_SECONDS:
             self._stage, self._saved_at = step.stage, time.monotonic()
             if not self.row.update(stage=step.stage, curves=self.curves()):
@@ -59,7 +67,7 @@ def run_training(lease: Lease, threads: int | None = None) -> None:
     progress = _Progress(run, lease)
     try:
         champion = run.champion or _choose_inputs(run, progress)
-        if lack := training_shortfall(gathered(run.label_sets.all()), Amounts(**run.needed)):
+        if lack := shortfall(run.kind, run.label_sets.all(), Amounts(**run.needed)):
             lease.fail(lack)  # labels were withdrawn while it waited
             return
         base = champion if champion.is_imported and champion.kind == "aligned" else champion.base
@@ -96,8 +104,8 @@ def _choose_inputs(run: Run, progress: _Progress) -> ModelVersion:
 def _train(
     run: Run, champion: Checker, base: ModelVersion | None, out: Path, progress: _Progress
 ) -> Outcome:
-    def hear(recording: Recording) -> Hearing:
-        return hearing_of(recording, champion, lambda share: progress.stop_if_ended())
+    def hear(recording: Recording, checker: Checker) -> Hearing:
+        return hearing_of(recording, checker, lambda share: progress.stop_if_ended())
 
     progress(Step("Reading labels", 0))
     work, sets = work_folder(run) / "work", run.label_sets.all()
@@ -112,5 +120,26 @@ def _train(
         work=work,
         seed=run.seed,
         needed=Amounts(**run.needed),
+        tapes=_choose_tapes(run, hear, progress) if run.kind == ADAPTED else (),
         on_step=progress,
     )
+
+
+def _choose_tapes(run: Run, hear: Hear, progress: _Progress) -> list[Tape]:
+    """A run that resumes keeps to the automatic conversations that it has named."""
+    reviewed = reviewed_speech(in_split(run.label_sets.all(), Split.TRAIN))
+    allowed = teaching_automatically(run.team_id)
+    if named := [pk for pk, _, sha256 in run.inputs if sha256 is None]:
+        allowed = allowed.filter(pk__in=named)
+    most_hours = _AUTOMATIC_HOURS_ON_A_GPU if has_cuda() else _AUTOMATIC_HOURS
+    while True:
+        automatic, sources = automatic_speech(allowed, reviewed, most_hours)
+        with transaction.atomic():
+            lock_models(run.team_id)
+            if not progress.row.exists():
+                raise LeaseEndedError
+            allowed = allowed & teaching_automatically(run.team_id)  # less any withdrawn meanwhile
+            if allowed.filter(pk__in=sources).count() == len(sources):
+                added = [[pk, Split.TRAIN, None] for pk in sources if pk not in named]
+                run.change(inputs=run.inputs + added)
+                return tapes_of(reviewed, automatic, hear)

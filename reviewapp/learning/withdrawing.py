@@ -27,8 +27,9 @@ def work_folder(run: Run) -> Path:
 def withdraw(team_id: int, conversations: QuerySet[Conversation]) -> None:
     """A run that is learning from any of them begins again, without them."""
     lock_models(team_id)  # so that the run does not end meanwhile
-    using = Run.objects.active().filter(label_sets__conversation__in=conversations)
-    for run in using.distinct():
+    for run in Run.objects.active().filter(team_id=team_id):
+        if {pk for pk, *_ in run.inputs}.isdisjoint(conversations.values_list("pk", flat=True)):
+            continue
         interrupt(run.job)
         run.label_sets.clear()
         run.change(work_name=uuid4(), champion=None, inputs=[], stage="", curves={})

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from detector.entailment.kinds import load_model, runnable_card
 from detector.errors import BadInputError, SetupError
+from detector.hearing.adaptation import read_adaptation
 from reviewapp.registry.model_files import add_version, storing_model
 from reviewapp.registry.models import ModelVersion
 
@@ -15,6 +16,7 @@ def import_model(team_id: int, folder: Path) -> ModelVersion:
     try:
         card = runnable_card(folder)
         load_model(folder, card, threads=1)
+        read_adaptation(folder, card.encoder)
     except (BadInputError, SetupError):
         raise
     except Exception as error:  # each format's reader has its own

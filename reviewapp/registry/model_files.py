@@ -12,8 +12,9 @@ from django.conf import settings
 from django.core.files import File
 from filelock import FileLock
 
-from detector.entailment.card import SHIPPED_MODEL, Card
+from detector.entailment.card import ADAPTED, SHIPPED_MODEL, Card
 from detector.errors import SetupError
+from detector.hearing.hub import is_adapted
 from reviewapp.common.files import open_stored, storing_files
 from reviewapp.registry.models import ModelVersion
 from reviewapp.registry.versions import lock_models
@@ -46,7 +47,7 @@ def add_version(
     number = ModelVersion.objects.filter(team_id=team_id).count() + 1
     return ModelVersion.objects.create(
         team_id=team_id,
-        name=f"{card.kind}-v{number}",
+        name=f"{ADAPTED if is_adapted(card.encoder) else card.kind}-v{number}",
         kind=card.kind,
         encoder=card.encoder,
         card=card.as_json(),

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from detector.checking.sensitivity import Sensitivity
+from detector.entailment.card import Card
 from detector.lexicon.groups import Group
 from detector.lexicon.terms import Term
 from detector.lexicon.vocabulary import Kind
@@ -34,6 +35,10 @@ class ModelVersion(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def automatic_recordings(self) -> list[str]:
+        return Card(**self.card).automatic_recordings
 
 
 class Cause(models.TextChoices):

@@ -1,11 +1,16 @@
-import numpy as np
+from datetime import timedelta
 
+import numpy as np
+from django.utils import timezone
+
+from detector.hearing.hub import ENCODER
 from detector.hearing.values import Hearing, silent_surprise
 from reviewapp.accounts.models import Role
 from reviewapp.checks.hearings import RecentHearings, cache_hearing
+from reviewapp.checks.periodic import evict_hearings
 from reviewapp.conversations.models.recording import StoredHearing
 from reviewapp.review.deleting import delete_conversation
-from tests.factories import make_conversation, make_user
+from tests.factories import make_checked, make_conversation, make_user
 
 SILENCE = Hearing(silent_surprise(10), np.zeros(10, np.int8), 800)
 
@@ -33,3 +38,26 @@ def test_the_hearing_read_longest_ago_makes_room(scribe):
     held = [recent.read(stored) for stored in (first, second, first, third)]
     assert recent.read(first) is held[0]
     assert recent.read(second) is not held[1]
+
+
+def test_hearings_go_once_their_encoder_is_out_of_service_or_the_work_is_long_released(
+    scribe, settings, django_capture_on_commit_callbacks
+):
+    conversation = make_checked(scribe)
+    stored = [stored_for(conversation, encoder) for encoder in (ENCODER, "refused")]
+
+    def kept_after(days):
+        StoredHearing.objects.update(last_used_at=timezone.now() - timedelta(days))
+        with django_capture_on_commit_callbacks(execute=True):
+            evict_hearings()
+        kept = [row.encoder for row in stored if (settings.MEDIA_ROOT / row.key).exists()]
+        assert set(StoredHearing.objects.values_list("encoder", flat=True)) == set(kept)
+        return kept
+
+    assert kept_after(1) == [ENCODER, "refused"]
+    assert kept_after(90) == [ENCODER]  # its review is not finished
+    conversation.change(finished_at=timezone.now() - timedelta(10))
+    assert kept_after(90) == [ENCODER]
+    conversation.change(finished_at=timezone.now() - timedelta(40))
+    assert kept_after(10) == [ENCODER]
+    assert kept_after(40) == []

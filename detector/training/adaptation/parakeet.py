@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 
 from detector.checking.checker import Checker
 from detector.entailment.published.precision import device, fast_type
+from detector.entailment.published.pretrained import quietly
 from detector.errors import BadInputError
 from detector.hearing.adaptation import Adaptation, Changes
 from detector.hearing.beam import Search
@@ -77,7 +79,9 @@ def tune(
         curves = {f"encoder, {curve}": loss for curve, loss in losses.items()}
         on_step(Step("Tuning the encoder", _LISTENING + (1 - _LISTENING) * done, number, curves))
 
-    frozen = TopBlocks(PARAKEET.folder(), settings.first_block)
+    torch.set_num_threads(shipped.threads)
+    with quietly():
+        frozen = TopBlocks(PARAKEET.folder(), settings.first_block)
     top = with_changes(frozen, _no_changes(frozen, settings.rank, seed))
     tranches = [reviewed, *in_tranches(automatic, settings.automatic_tranches)]
     plan = Plan(settings.rate, settings.batch_frames, settings.passes, seed=seed)

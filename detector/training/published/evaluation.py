@@ -1,7 +1,8 @@
 """Every table of the published evaluation, for any models, on the same segments."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,8 @@ class _Answers:
         self.checker, self.name = checker, checker.card.name
         self.scores: dict[Task, dict[Labelled, float]] = {task: {} for task in Task}
 
-    def ask(self, case: Case, hearing: Hearing, lexicon: Lexicon) -> None:
+    def ask(self, case: Case, hearings: Mapping[str, Hearing], lexicon: Lexicon) -> None:
+        hearing = hearings[self.checker.card.encoder]
         if case.segments and self.checker.can_judge(case.words):
             passages = [segment.passage for segment in case.segments]
             found = self.checker.score_passages(
@@ -68,7 +70,7 @@ class _Answers:
 def evaluate(
     rows: Sequence[Row],
     checkers: Sequence[Checker],
-    hear: Callable[[Path], Hearing],
+    hear_as: Callable[[Checker], Callable[[Path], Hearing]],
     lexicon: Lexicon,
     normalisation: Normalisation,
     on_progress: Callable[[float], None],
@@ -78,13 +80,16 @@ def evaluate(
     simulator = Simulator(lexicon, seed=0)
     cases: list[Case] = []
     simulated: list[Labelled] = []
-    for case, hearing in read_cases(rows, hear, lexicon, normalisation):
+    hearers = {checker.card.encoder: hear_as(checker) for checker in checkers}
+    hearers = {encoder: lru_cache(maxsize=1)(hear) for encoder, hear in hearers.items()}
+    for case, _ in read_cases(rows, hearers[checkers[0].card.encoder], lexicon, normalisation):
+        hearings = {encoder: hear(case.row.audio.resolve()) for encoder, hear in hearers.items()}
         for answers in on_real:
-            answers.ask(case, hearing, lexicon)
+            answers.ask(case, hearings, lexicon)
         if case.segments and on_simulated:
             twin = rewritten(case, *with_simulated_errors(case, simulator), lexicon, normalisation)
             for answers in on_simulated:
-                answers.ask(twin, hearing, lexicon)
+                answers.ask(twin, hearings, lexicon)
             simulated += twin.segments
         cases.append(case)
         on_progress(len(cases) / len(rows))

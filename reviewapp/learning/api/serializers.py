@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from detector.entailment.card import KINDS
 from reviewapp.common.api import IdField
-from reviewapp.learning.models import Exclusion, Run, RunState
+from reviewapp.learning.models import RUN_KINDS, Exclusion, Run, RunState
 from reviewapp.learning.runs import MAX_SEED
 from reviewapp.registry.models import Cause, ModelVersion
 from reviewapp.registry.vocabulary import MAX_TERM_CHARACTERS
@@ -53,7 +53,7 @@ class QueuedSerializer(_Plain):
 
 
 class StartRunSerializer(_Plain):
-    model = serializers.ChoiceField(KINDS, default=KINDS[0])
+    model = serializers.ChoiceField(RUN_KINDS, default=KINDS[0])
     seed = serializers.IntegerField(default=None, min_value=0, max_value=MAX_SEED)
 
 
@@ -85,7 +85,7 @@ class RunSerializer(_Plain):
 class RunInputSerializer(_Plain):
     conversation = serializers.IntegerField()
     split = serializers.CharField()
-    sha256 = serializers.CharField()
+    sha256 = serializers.CharField(allow_null=True, help_text="Null for its unreviewed words.")
 
 
 def describe_inputs(run: Run) -> list[dict[str, Any]]:
@@ -151,6 +151,8 @@ class SegmentLabelSerializer(_Plain):
 class ConversationLabelsSerializer(_Plain):
     split = serializers.CharField()
     excluded = serializers.BooleanField()
+    audio_expired_at = serializers.DateTimeField(allow_null=True)
+    labels_expired_at = serializers.DateTimeField(allow_null=True)
     words = WordLabelSerializer(many=True)
     gaps = GapLabelSerializer(many=True)
     segments = SegmentLabelSerializer(many=True)

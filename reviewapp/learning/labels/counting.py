@@ -4,7 +4,13 @@ from typing import Any
 
 from django.db.models import Count, Max, QuerySet, Sum
 
-from detector.training.needs import Amounts, training_shortfall, validation_shortfall
+from detector.entailment.card import ADAPTED
+from detector.training.needs import (
+    Amounts,
+    speech_shortfall,
+    training_shortfall,
+    validation_shortfall,
+)
 from reviewapp.conversations.models.recording import Split
 from reviewapp.learning.labels.keeping import current_sets, outdated, update_labels
 from reviewapp.learning.models import LabelSet, Rules, Run
@@ -27,12 +33,21 @@ def gathered(sets: QuerySet[LabelSet]) -> Amounts:
     return Amounts(training["labels"], training["errors"], *_heard(for_the_gate(sets)))
 
 
-def lack_of_labels(team_id: int, needed: Amounts) -> str | None:
+def shortfall(kind: str, sets: QuerySet[LabelSet], needed: Amounts) -> str | None:
+    """What these labels lack for a run of this kind."""
+    lack = None
+    if kind == ADAPTED:
+        known = in_split(sets, Split.TRAIN).filter(clip_ms__gt=0)
+        lack = speech_shortfall(*_heard(known, "clip_ms"))
+    return lack or training_shortfall(gathered(sets), needed)
+
+
+def lack_of_labels(team_id: int, kind: str, needed: Amounts) -> str | None:
     """Works out only as many conversations' labels as it takes to know."""
 
     def lack() -> str | None:
         sets = current_sets(team_id).exclude(conversation__in=outdated(team_id))
-        return training_shortfall(gathered(sets), needed)
+        return shortfall(kind, sets, needed)
 
     if lack():
         waiting = outdated(team_id).filter(recording__split=Split.TRAIN)
@@ -63,9 +78,9 @@ def _since_last_run(team_id: int, sets: QuerySet[LabelSet]) -> dict[str, int]:
     return {name: max(0, now[name] - then[name]) for name in _COUNTS}
 
 
-def _heard(sets: QuerySet[LabelSet]) -> tuple[float, int]:
+def _heard(sets: QuerySet[LabelSet], column: str = "blind_ms") -> tuple[float, int]:
     """Minutes and recordings. One that has several transcripts counts once, by its best heard."""
-    each = sets.values("conversation__recording").annotate(most=Max("blind_ms"))
+    each = sets.values("conversation__recording").annotate(most=Max(column))
     found = each.aggregate(ms=Sum("most", default=0), recordings=Count("most"))
     return found["ms"] / _MINUTE_MS, found["recordings"]
 

@@ -19,7 +19,7 @@ from reviewapp.accounts.models import Team
 from reviewapp.audits.models import Audit
 from reviewapp.checks.findings import is_mismatched
 from reviewapp.conversations.models.conversation import Conversation, ConversationQuerySet
-from reviewapp.learning.exclusions import teaching
+from reviewapp.learning.exclusions import labelled, teaching
 from reviewapp.learning.labels.audits import audit_sheet
 from reviewapp.learning.labels.reviews import Review
 from reviewapp.learning.labels.sheet import Sheet
@@ -48,7 +48,7 @@ def outdated(team_id: int, *, with_chances: bool = False) -> ConversationQuerySe
         current = current.alias(moved=moved).filter(moved__lt=_SAME_WEIGHT)
     vocabulary = VocabularyTerm.objects.filter(team_id=team_id).values("key")
     added = TypedTerm.objects.filter(key__in=vocabulary, **own)
-    return teaching(team_id).filter(~Exists(current) | Exists(added))
+    return labelled(team_id).filter(~Exists(current) | Exists(added), text_expired_at=None)
 
 
 def current_sets(team_id: int) -> QuerySet[LabelSet]:
@@ -102,7 +102,10 @@ def _store_if_unchanged(conversation: Conversation) -> bool:
     fields = _stored_fields(_sheet_of(conversation, review))
     terms, sets = typed_terms(conversation, review), conversation.label_sets
     with transaction.atomic():
-        if Conversation.objects.locked(conversation.pk).stamp != conversation.stamp:
+        locked = Conversation.objects.locked(conversation.pk)
+        if locked.labels_expired_at or locked.text_expired_at:
+            return True
+        if locked.stamp != conversation.stamp:
             return False
         if not sets.filter(is_current=True, sha256=fields["sha256"]).exists():
             sets.filter(runs=None).delete()

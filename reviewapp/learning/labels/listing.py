@@ -5,8 +5,8 @@ from typing import Any
 from detector.labels.passages import Passage
 from detector.labels.reference import WordLabels, label_words
 from reviewapp.conversations.models.conversation import Conversation
-from reviewapp.learning.exclusions import is_excluded
-from reviewapp.learning.labels.keeping import current_sets, outdated, update_labels
+from reviewapp.learning.exclusions import is_excluded, labelled
+from reviewapp.learning.labels.keeping import outdated, update_labels
 from reviewapp.learning.labels.sheet import Sheet, Source
 from reviewapp.learning.labels.texts import groups_of_words
 from reviewapp.registry.current import detection_for
@@ -15,7 +15,9 @@ from reviewapp.registry.current import detection_for
 def list_labels(conversation: Conversation) -> dict[str, Any]:
     team_id = conversation.team_id
     list(update_labels(outdated(team_id, with_chances=True).filter(pk=conversation.pk)))
-    label_set = current_sets(team_id).filter(conversation=conversation).first()
+    label_set = conversation.label_sets.filter(
+        is_current=True, conversation__in=labelled(team_id)
+    ).first()
     texts = [word.text for word in conversation.original.as_transcript().words]
     sheet = Sheet.from_json(label_set.sheet) if label_set else Sheet.blank(len(texts))
     mistakes = sheet.ordered_mistakes()
@@ -37,6 +39,8 @@ def list_labels(conversation: Conversation) -> dict[str, Any]:
     return {
         "split": conversation.recording.split,
         "excluded": is_excluded(conversation),
+        "audio_expired_at": conversation.audio_expired_at,
+        "labels_expired_at": conversation.labels_expired_at,
         "words": [
             label(row, source, truth.wrong[row], groups[row]) | {"text": texts[row]}
             for row, source in enumerate(sheet.words)

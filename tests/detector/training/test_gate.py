@@ -7,10 +7,11 @@ from detector.training.needs import Amounts, training_shortfall, validation_shor
 CLEAR_GAIN, NO_CHANGE = Gain(0.03, 0.01, 0.05), Gain(0, -0.01, 0.01)
 
 
-def gate(shortfall=None, doses_flagged=30, **changes):
+def gate(shortfall=None, doses_flagged=30, false_alarms=4, **changes):
     gains = dict.fromkeys(LABELS, NO_CHANGE) | {"word_ap": CLEAR_GAIN} | changes
     before, after = (
-        {"simulated": {"dose": {"errors": 30, "flagged": count}}} for count in (30, doses_flagged)
+        {"simulated": {"dose": {"errors": 30, "flagged": flagged, "false_alarms": alarms}}}
+        for flagged, alarms in ((30, 1), (doses_flagged, false_alarms))
     )
     return Gate({}, before, after, gains, conditions(shortfall, before, after, gains))
 
@@ -35,6 +36,7 @@ def test_a_model_without_word_scores_is_compared_on_segments():
         ({"medical_ap": Gain(-0.02, -0.06, 0.02)}, "worse on medical errors"),
         ({"medical_recall": Gain(-0.005, -0.01, -0.001)}, "worse on medical errors"),
         ({"doses_flagged": 29}, "29 of 30 simulated dose errors"),
+        ({"false_alarms": 30}, "30 of 30 places where the dose is right"),
         ({"gap_ap": Gain(-0.03, -0.05, -0.01)}, "worse on omissions"),
     ],
 )

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from detector.metrics.flags import points_at, share, touches
+from detector.metrics.flags import points_at, touches
 from detector.metrics.intervals import bootstrap
 from detector.metrics.ranking import average_precision, equal_error_rate, found_within
 
@@ -17,7 +17,6 @@ def test_a_flag_far_wider_than_its_mistake_points_at_nothing():
 
 def test_nothing_to_count_gives_no_figure():
     nothing, scores = np.zeros(3, bool), np.arange(3.0)
-    assert share([]) is None
     assert np.isnan([average_precision(nothing, scores), equal_error_rate(nothing, scores)]).all()
 
 

@@ -4,12 +4,15 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management import CommandParser
 
+from detector.entailment.card import copy_model
 from detector.errors import BadInputError, SetupError
 from reviewapp.checks.choosing import check_unreviewed_again
 from reviewapp.common.commands import RefusedError, SiteCommand
 from reviewapp.common.errors import ConflictError
 from reviewapp.learning.management.teams import add_team_option, chosen_team
 from reviewapp.learning.promoting import promote
+from reviewapp.registry.model_files import local_folder
+from reviewapp.registry.models import ModelVersion
 from reviewapp.registry.versions import roll_back, serving_version, versions_of
 
 
@@ -22,6 +25,9 @@ class Command(SiteCommand):
         add = actions.add_parser("add", help="register a model's folder, and print its name")
         add.add_argument("folder", type=Path)
         add.add_argument("--serve", action="store_true", help="and serve it, with no gate")
+        save = actions.add_parser("save", help="copy a version to a folder, for `check --model`")
+        save.add_argument("name")
+        save.add_argument("folder", type=Path)
         promote = actions.add_parser("promote", help="serve a version")
         promote.add_argument("name")
         promote.add_argument("--reason", default="", help="needed unless it passed the gate")
@@ -38,6 +44,8 @@ class Command(SiteCommand):
                     self._list(team_id)
                 case "add":
                     self._add(team_id, options["folder"], options["serve"])
+                case "save":
+                    self._save(team_id, options["name"], options["folder"])
                 case "promote":
                     self._promote(team_id, options["name"], options["reason"])
                 case "rollback":
@@ -64,7 +72,20 @@ class Command(SiteCommand):
             self._promote(team_id, version.name, "Added from the command line.")
 
     def _promote(self, team_id: int, name: str, reason: str) -> None:
-        if not (version := versions_of(team_id).filter(name=name).first()):
-            raise RefusedError(f"there is no model named {name!r}; see `earmark model list`")
-        promote(team_id, version, None, reason)
-        self.stderr.write(f"New checks will use {version}.", str)
+        promote(team_id, _named(team_id, name), None, reason)
+        self.stderr.write(f"New checks will use {name}.", str)
+
+    def _save(self, team_id: int, name: str, folder: Path) -> None:
+        source = local_folder(_named(team_id, name))
+        try:
+            if folder.exists() and any(folder.iterdir()):
+                raise RefusedError(f"{folder} is not empty")
+            copy_model(source, folder)
+        except OSError as error:
+            raise BadInputError.unreadable(str(folder), error) from error
+
+
+def _named(team_id: int, name: str) -> ModelVersion:
+    if not (version := versions_of(team_id).filter(name=name).first()):
+        raise RefusedError(f"there is no model named {name!r}; see `earmark model list`")
+    return version

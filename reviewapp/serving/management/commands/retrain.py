@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from rich.console import Console
 
-from detector.entailment.card import KINDS
+from detector.entailment.card import ADAPTED, KINDS
 from reviewapp.common.commands import RefusedError, SiteCommand
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations.models.conversation import Conversation
@@ -21,8 +21,11 @@ from reviewapp.serving.meter import Meter
 class Command(SiteCommand):
     help = "Train a model on the team's reviews, and serve it if it passes the gate."
 
-    def add_arguments(self, parser: CommandParser) -> None:
+    def add_model_option(self, parser: CommandParser) -> None:
         parser.add_argument("--model", choices=KINDS, default=KINDS[0])
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        self.add_model_option(parser)
         parser.add_argument("--json", action="store_true", help="print the whole run as JSON")
         parser.add_argument("--seed", type=int, help="by default a new one, which the run records")
         parser.add_argument("--cancel", action="store_true", help="only cancel the unfinished run")
@@ -60,8 +63,9 @@ class Command(SiteCommand):
 
     def _join(self, run: Run, model: str, seed: int | None) -> Run:
         if run.kind != model or seed not in (None, run.seed):
+            command = "adapt" if run.kind == ADAPTED else f"retrain --model {run.kind}"
             raise RefusedError(
-                f"{run} is unfinished; `earmark retrain --model {run.kind}` goes on with it, "
+                f"{run} is unfinished; `earmark {command}` goes on with it, "
                 "and `earmark retrain --cancel` ends it"
             )
         self._console.out(f"Following the unfinished {run}.")
