@@ -34,6 +34,12 @@ def main(argv: list[str], prog: str) -> int:
     parsers["prepare"].add_argument(
         "--no-whisper", action="store_true", help="leave Whisper until the first draft"
     )
+    parsers["prepare"].add_argument(
+        "--download-to",
+        type=Path,
+        metavar="DIR",
+        help="only gather the models in DIR, to be EARMARK_MODELS on a machine with no internet",
+    )
     _add_fit_arguments(parsers["fit"])
     _add_evaluate_arguments(parsers["evaluate"])
     _add_select_arguments(parsers["select"])

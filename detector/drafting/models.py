@@ -41,14 +41,18 @@ def runnable_model(model: str) -> Path:
     if folder.is_dir():
         _require_files(folder, _FILES)
         source: HubModel = _Folder(str(folder), str((folder / _FILES[-1]).stat().st_mtime_ns))
-    elif name := _HUB_NAME.fullmatch(model):
-        revision = name["revision"] or _REVISIONS.get(name["repository"], "main")
-        source = _Whisper(name["repository"], revision, _FILES)
     else:
+        source = on_the_hub(model)
+    return converted(source, "detector.drafting.export_whisper", version=1).parent
+
+
+def on_the_hub(model: str) -> HubModel:
+    if not (name := _HUB_NAME.fullmatch(model)):
         raise SetupError(
             f"the Whisper model {model} is neither a folder nor a name like {DEFAULT_MODEL}"
         )
-    return converted(source, "detector.drafting.export_whisper", version=1).parent
+    revision = name["revision"] or _REVISIONS.get(name["repository"], "main")
+    return _Whisper(name["repository"], revision, _FILES)
 
 
 @dataclass(frozen=True, slots=True)
