@@ -20,12 +20,14 @@ from django.test import Client
 from django.utils import timezone
 from reporting import print_machine, print_table
 
+from detector.quality.accuracy import Accuracy
 from tests.live_site import PASSWORD, new_site
 
 CONVERSATIONS = 100_000
 REQUESTS = {
     "To review, by due time": ("/", ""),
     "To review, by risk": ("/?order=risk", ""),
+    "To review, by accuracy": ("/?order=accuracy", ""),
     "Mine": ("/?view=mine", ""),
     "Overdue": ("/?view=overdue", ""),
     "Questions": ("/?view=questions", ""),
@@ -34,6 +36,7 @@ REQUESTS = {
     "Search": ("/?view=done", "patient 4711"),
     "Next conversation": ("/queue/next/", ""),
     "Next held conversation": ("/queue/next/?view=held", ""),
+    "Engines, as predicted": ("/dashboard/?view=engines", None),
     "QA page": ("/qa/", None),
     "API list by status": ("/api/v1/conversations/?status=done", None),
     "API list of changes": ("/api/v1/conversations/?changed_since=2100-01-01", None),
@@ -54,7 +57,7 @@ def main() -> None:
 
 def fill() -> Any:
     from reviewapp.accounts.users import add_user
-    from reviewapp.conversations.models.conversation import Conversation
+    from reviewapp.conversations.models.conversation import Conversation, accuracy_fields
     from reviewapp.conversations.models.recording import Recording
     from reviewapp.jobs.models import Job
 
@@ -72,6 +75,8 @@ def fill() -> Any:
             patient=f"Patient {number}",
             due_at=now + timedelta(minutes=chance.randint(-500, 5000)),
             risk=chance.randrange(10**7),
+            engine=f"Engine {number % 5}",
+            **accuracy_fields(Accuracy(chance.uniform(0.8, 0.95), 0.8, 0.95, 1500)),
             assigned_to=None if number % 500 else user,
             review_state="done" if number % 10 else "unreviewed" if number % 100 else "held",
             finished_at=now - timedelta(minutes=number) if number % 10 else None,

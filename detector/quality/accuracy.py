@@ -12,13 +12,17 @@ class Accuracy:
     words: int  # how many seem to have been said
 
     def __str__(self) -> str:
-        return f"{self.percent} ({_percent(self.low)} to {_percent(self.high)})"
+        return f"{self.percent} ({self.interval})"
 
     @property
     def percent(self) -> str:
-        return _percent(self.value)
+        return f"{_percent(self.value)}%"
+
+    @property
+    def interval(self) -> str:
+        return f"{_percent(self.low)} to {_percent(self.high)}%"
 
 
-def _percent(share: float) -> str:
+def _percent(share: float) -> int:
     """An estimate never claims that every word is right."""
-    return f"{min(99, floor(100 * share + 0.5))}%"
+    return min(99, floor(100 * share + 0.5))

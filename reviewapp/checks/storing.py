@@ -21,7 +21,7 @@ from reviewapp.checks.models import Check, Flag, SegmentScores
 from reviewapp.checks.rechecks import request_recheck
 from reviewapp.checks.settling import settle
 from reviewapp.checks.signals import check_stored
-from reviewapp.conversations.models.conversation import Conversation, ReviewState
+from reviewapp.conversations.models.conversation import Conversation, ReviewState, accuracy_fields
 from reviewapp.conversations.models.text import Origin, Revision, Segment
 from reviewapp.conversations.operations import Recut
 from reviewapp.conversations.originals import keep_first_times
@@ -90,7 +90,9 @@ def store_result(
     )
     _store_findings(check, judged, lexicon)
     is_first = conversation.checked_at is None
-    conversation.change(checked_at=timezone.now(), warnings=check.warnings)
+    is_as_it_arrived = is_first or snapshot.revision is None
+    estimate = accuracy_fields(result.estimated_accuracy) if is_as_it_arrived else {}
+    conversation.change(checked_at=timezone.now(), warnings=check.warnings, **estimate)
     settle(conversation, rows + recut)
     if is_first:
         keep_first_times(conversation)

@@ -42,7 +42,8 @@ def count(
             conversation = Conversation.objects.locked(conversation_id)
             if asked.first() != asked_before:
                 raise _OutdatedError
-            store_facts(conversation, found)
+            if not conversation.text_expired_at:  # its facts can no longer be worked out again
+                store_facts(conversation, found)
             return
 
 

@@ -95,6 +95,8 @@ def _holders(selection: Selection, asked: Asked) -> QuerySet[Any, Any]:
     rows: QuerySet[Any, Any]
     if asked.term is None:
         rows = selection.facts(source).annotate(holder=F("pk"), held=_count(asked))
+        if asked.kind.has:  # retention deletes the cases and keeps the counts
+            rows = rows.filter(casebook__isnull=False)
     elif source is None:
         rows = selection.mishearings().filter(term=asked.term)
         rows = rows.values(holder=F("fact")).annotate(held=Count("*"))

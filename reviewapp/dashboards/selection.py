@@ -10,7 +10,8 @@ from django.db import models
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from reviewapp.dashboards.models import AUDITS, REVIEWS, Detail, Fact, Mishearing, Stratum
+from reviewapp.conversations.models.conversation import Conversation, ConversationQuerySet
+from reviewapp.dashboards.models import AUDITS, REVIEWS, Detail, Fact, Label, Mishearing, Stratum
 
 BY_ID = (*Detail.values, "scribe", "model")
 FILTERED_FIELDS = ("team", "released_at", *BY_ID)
@@ -76,6 +77,20 @@ class Selection:
             facts = facts.filter(audit__isnull=False)  # so the index skips the releases
         has_audits = source in (Source.KNOWN, Source.AUDITS)
         return facts.filter(weighs_something()) if has_audits else facts
+
+    def conversations(self) -> ConversationQuerySet:
+        """Released or not, so only the filters on their details apply."""
+        rows = Conversation.objects.filter(team_id=self.team_id)
+        for detail in Detail.values:
+            if pk := self.filters.get(detail):
+                label = Label.objects.filter(team_id=self.team_id, detail=detail, pk=pk).first()
+                names = rows.order_by().values_list(detail, flat=True).distinct() if label else []
+                spellings = [name for name in names if label and Label.key_of(name) == label.key]
+                rows = rows.filter(**{f"{detail}__in": spellings})
+        return rows
+
+    def expired(self) -> ConversationQuerySet:
+        return Conversation.objects.filter(team_id=self.team_id, text_expired_at__isnull=False)
 
     def mishearings(self) -> QuerySet[Mishearing]:
         return Mishearing.objects.filter(self.condition(), team=self.team_id)

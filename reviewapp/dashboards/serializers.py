@@ -18,7 +18,9 @@ class FigureSerializer(serializers.Serializer[Figure]):
     count = serializers.IntegerField(allow_null=True, help_text="The cases that were seen.")
     n = serializers.IntegerField(allow_null=True, help_text="Among how many.")
     basis = serializers.ChoiceField(
-        ["observed", "estimated"], allow_null=True, help_text="Estimated: weighted from audits."
+        ["observed", "estimated", "predicted"],
+        allow_null=True,
+        help_text="Estimated: weighted from audits. Predicted: by the model, and not measured.",
     )
     cases = serializers.SerializerMethodField(help_text="The address of the cases behind it.")
 

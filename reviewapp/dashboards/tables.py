@@ -30,6 +30,7 @@ class Figure:
     n: int | None = None  # and among how many
     is_estimate: bool = False  # audits stand in for audio that nobody heard
     place: Mapping[str, Any] = field(default_factory=dict)  # the filters that lead to its cases
+    is_predicted: bool = False  # by the model: nobody measured it
 
     @classmethod
     def of(
@@ -72,6 +73,8 @@ class Figure:
     def basis(self) -> str | None:
         if self.value is None:
             return None
+        if self.is_predicted:
+            return "predicted"
         return "estimated" if self.is_estimate else "observed"
 
 

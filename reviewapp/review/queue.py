@@ -8,7 +8,7 @@ from operator import or_
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
 from django.db import models, transaction
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, OrderBy, Q
 from django.utils import timezone
 
 from reviewapp.accounts.access import require_role
@@ -46,6 +46,14 @@ class View(models.TextChoices):
 class Order(models.TextChoices):
     DUE = "due", "Due time"
     RISK = "risk", "Clinical risk"
+    ACCURACY = "accuracy", "Least accurate"
+
+
+_KEYS: dict[str, tuple[str | OrderBy, ...]] = {
+    Order.DUE: (_SOONEST, "-risk", "id"),
+    Order.RISK: ("-risk", _SOONEST, "id"),
+    Order.ACCURACY: (F("accuracy").asc(nulls_last=True), _SOONEST, "id"),
+}
 
 
 def page_of(
@@ -57,7 +65,7 @@ def page_of(
         **{str(name): Count("pk", filter=condition) for name, condition in conditions.items()}
     )
     rows = matching.filter(conditions[view]).with_status()
-    rows = rows.order_by("-finished_at", "-id") if view == View.DONE else _ordered(rows, order)
+    rows = rows.order_by(*(("-finished_at", "-id") if view == View.DONE else _KEYS[order]))
     pages = Paginator(rows, PAGE_SIZE)
     pages.count = counts[view]  # which saves searching again
     return pages.get_page(page), counts
@@ -87,7 +95,7 @@ def claim_next(
     ready = others.exclude(checked_at=None).exclude(recording__playback_key="")
     for view in [View.HELD] if held else [View.MINE, View.UNASSIGNED]:
         free = ready.filter(_conditions(user)[view], Q(claimed_by=user) | _unclaimed())
-        for pk in _ordered(free, order).values_list("pk", flat=True)[:_CANDIDATES]:
+        for pk in free.order_by(*_KEYS[order]).values_list("pk", flat=True)[:_CANDIDATES]:
             with suppress(ConflictError, Conversation.DoesNotExist):
                 claim(pk, user)
                 return pk
@@ -132,12 +140,3 @@ def _matching(user: User, phrase: str) -> ConversationQuerySet:
     for word in phrase.split():
         rows = rows.filter(reduce(or_, (Q(**{f"{name}__icontains": word}) for name in _SEARCHED)))
     return rows
-
-
-def _ordered(rows: ConversationQuerySet, order: str) -> ConversationQuerySet:
-    by_risk = order == Order.RISK
-    return (
-        rows.order_by("-risk", _SOONEST, "id")
-        if by_risk
-        else rows.order_by(_SOONEST, "-risk", "id")
-    )

@@ -8,7 +8,7 @@ from reviewapp.checks.settling import settle
 from reviewapp.common.errors import ConflictError
 from reviewapp.common.files import Store, storing_files
 from reviewapp.conversations.incoming import IncomingText
-from reviewapp.conversations.models.conversation import Conversation, ReviewState
+from reviewapp.conversations.models.conversation import Conversation, ReviewState, accuracy_fields
 from reviewapp.jobs.queueing import run_again
 from reviewapp.review.claims import has_work
 
@@ -61,6 +61,10 @@ def start_over(conversation: Conversation, text: IncomingText, store: Store) -> 
     text.store_in(conversation, store)
     # To a check that is running this is a recut, so it judges the new text with what it has heard.
     conversation.change(
-        awaits_draft=False, checked_at=None, warnings=None, recut_stamp=conversation.stamp + 1
+        awaits_draft=False,
+        checked_at=None,
+        warnings=None,
+        recut_stamp=conversation.stamp + 1,
+        **accuracy_fields(None),
     )
     settle(conversation, [])

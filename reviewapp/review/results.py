@@ -22,7 +22,8 @@ Json = dict[str, Any]
 
 
 def current_result(conversation: Conversation) -> Json:
-    whole = result.Result(conversation.recording.duration_ms, segments=()).as_json()
+    duration_ms, estimate = conversation.recording.duration_ms, conversation.estimated_accuracy
+    whole = result.Result(duration_ms, segments=(), estimated_accuracy=estimate).as_json()
     return whole | {
         "warnings": conversation.warnings or [],
         "cursor": conversation.stamp,

@@ -8,7 +8,13 @@ from detector.lexicon.groups import Group, Severity
 from detector.lexicon.landmarks import LandmarkKind
 from reviewapp.common.errors import ErrorSerializer
 from reviewapp.review.points import PointKind
-from reviewapp.review.serializers import RULINGS, ProgressSerializer, RangesField, WarningSerializer
+from reviewapp.review.serializers import (
+    RULINGS,
+    AccuracySerializer,
+    ProgressSerializer,
+    RangesField,
+    WarningSerializer,
+)
 
 
 class _Scored(serializers.Serializer[Any]):
@@ -77,6 +83,7 @@ class SegmentSerializer(_Scored):
 class ResultSerializer(serializers.Serializer[Any]):
     duration = serializers.FloatField(allow_null=True)
     warnings = WarningSerializer(many=True)
+    estimated_accuracy = AccuracySerializer(allow_null=True)
     cursor = serializers.IntegerField()
     segments = SegmentSerializer(many=True)
 

@@ -1,10 +1,12 @@
 from collections.abc import Iterable
+from dataclasses import astuple
 from datetime import timedelta
 from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
 
+from detector.quality.accuracy import Accuracy
 from reviewapp.accounts.models import Team, User
 from reviewapp.conversations.models.recording import Recording
 from reviewapp.jobs.models import Job, JobState
@@ -21,6 +23,12 @@ DETAIL_FIELDS = (
     "due_at",
     "external_id",
 )
+_ACCURACY_FIELDS = ("accuracy", "accuracy_low", "accuracy_high", "accuracy_words")
+
+
+def accuracy_fields(estimate: Accuracy | None) -> dict[str, float | None]:
+    parts = astuple(estimate) if estimate else [None] * len(_ACCURACY_FIELDS)
+    return dict(zip(_ACCURACY_FIELDS, parts, strict=True))
 
 
 class ReviewState(models.TextChoices):
@@ -100,6 +108,11 @@ class Conversation(models.Model):
     check_job = models.OneToOneField(Job, models.PROTECT, related_name="+")
     checked_at = models.DateTimeField(null=True)
     warnings = models.JSONField(null=True)  # the latest check's
+    # The model's estimate of the transcript as it arrived: see `estimated_accuracy`.
+    accuracy = models.FloatField(null=True)
+    accuracy_low = models.FloatField(null=True)
+    accuracy_high = models.FloatField(null=True)
+    accuracy_words = models.PositiveIntegerField(null=True)
 
     review_state = models.CharField(
         max_length=16, choices=ReviewState, default=ReviewState.UNREVIEWED
@@ -144,6 +157,11 @@ class Conversation(models.Model):
             models.Index(
                 fields=["team", "-risk", "due_at", "id"], condition=UNFINISHED, name="queue_by_risk"
             ),
+            models.Index(
+                fields=["team", "accuracy", "due_at", "id"],
+                condition=UNFINISHED,
+                name="queue_by_accuracy",
+            ),
             models.Index(fields=["team"], condition=FLAGGED_AFTER_RELEASE, name="released_flagged"),
         )
         constraints = (
@@ -166,6 +184,11 @@ class Conversation(models.Model):
         for name, value in fields.items():
             setattr(self, name, value)
         self.save(update_fields=fields)
+
+    @property
+    def estimated_accuracy(self) -> Accuracy | None:
+        parts = [getattr(self, name) for name in _ACCURACY_FIELDS]
+        return None if None in parts else Accuracy(*parts)
 
     @property
     def jobs(self) -> tuple[Job, Job]:

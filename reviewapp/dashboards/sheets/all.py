@@ -9,6 +9,7 @@ from reviewapp.dashboards.sheets.backlog import backlog
 from reviewapp.dashboards.sheets.engines import engines
 from reviewapp.dashboards.sheets.model import drift, model
 from reviewapp.dashboards.sheets.overview import evidence, overview
+from reviewapp.dashboards.sheets.predictions import predictions
 from reviewapp.dashboards.sheets.team import scribes
 from reviewapp.dashboards.sheets.terms import terms
 from reviewapp.dashboards.sheets.trends import trends
@@ -33,6 +34,7 @@ def sheet_of(view: str, selection: Selection, group: str, limit: int) -> Sheet:
         ([View.TRENDS], lambda: trends(selection)),
         ([View.TERMS], lambda: terms(selection, group, limit)),
         ([View.ENGINES], lambda: engines(selection)),
+        ([View.ENGINES], lambda: {"predictions": predictions(selection)}),
         ([View.MODEL], lambda: model(selection)),
         ([View.MODEL, View.OVERVIEW], lambda: {"drift": drift(selection)}),
         ([View.TEAM, View.OVERVIEW], lambda: {"backlog": backlog(selection)}),

@@ -8,12 +8,10 @@ from django.utils import timezone
 
 from reviewapp.conversations.models.conversation import (
     UNFINISHED,
-    Conversation,
     ConversationQuerySet,
     ReviewState,
 )
 from reviewapp.dashboards.columns import EVERY_GROUP
-from reviewapp.dashboards.models import Detail, Label
 from reviewapp.dashboards.selection import Selection
 from reviewapp.dashboards.tables import Column, Figure, Row, Table
 from reviewapp.review.models import Hold
@@ -55,13 +53,7 @@ def _condition(part: Backlog) -> Q:
 
 def _unfinished(selection: Selection) -> ConversationQuerySet:
     """The other filters speak of a release, which these have yet to get."""
-    rows = Conversation.objects.filter(UNFINISHED, team_id=selection.team_id)
-    for detail in Detail.values:
-        if pk := selection.filters.get(detail):
-            label = Label.objects.filter(team_id=selection.team_id, detail=detail, pk=pk).first()
-            names = rows.order_by().values_list(detail, flat=True).distinct() if label else []
-            spellings = [name for name in names if label and Label.key_of(name) == label.key]
-            rows = rows.filter(**{f"{detail}__in": spellings})
+    rows = selection.conversations().filter(UNFINISHED)
     if scribe := selection.filters.get("scribe"):
         handed_in = Hold.objects.filter(scribe=scribe, ending="").values("conversation")
         rows = rows.filter(Q(assigned_to=scribe) | Q(claimed_by=scribe) | Q(pk__in=handed_in))

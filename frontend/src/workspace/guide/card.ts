@@ -5,7 +5,7 @@ import { capitalised, counted } from "../../shared/format";
 import type { Check } from "../saving/check";
 import { bare } from "../text/passage";
 import type { Transcript } from "../text/transcript";
-import { kindLabel, toneOf, upholds, verdictLabel, wordsLabel } from "../view/labels";
+import { accuracyLabel, kindLabel, toneOf, upholds, verdictLabel, wordsLabel } from "../view/labels";
 import { explanation } from "./explanations";
 import { RISKS, type Stop } from "./pass";
 import type { Review } from "./review";
@@ -71,7 +71,7 @@ export class Card {
   private summary(): HTMLElement {
     const { open } = this.stops;
     if (!open.length) {
-      return fromTemplate(this.transcript.warnings.length ? "#warned-template" : "#end-template");
+      return fromTemplate(this.transcript.isMismatched ? "#warned-template" : "#end-template");
     }
     const card = fromTemplate("#tally-template");
     find("h3", card).textContent = `${counted(open.length, "stop")} to hear`;
@@ -81,6 +81,9 @@ export class Card {
       count.prepend(String(length));
       count.hidden = length === 0;
     }
+    const { accuracy } = this.transcript;
+    find(".estimate", card).hidden = !accuracy;
+    if (accuracy) find(".estimate span", card).textContent = accuracyLabel(accuracy);
     return card;
   }
 

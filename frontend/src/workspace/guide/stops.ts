@@ -86,9 +86,9 @@ export class Stops {
     return hasOwnSpan ? { start, end } : this.transcript.audioOf(wordsToHear(stop));
   }
 
-  /** Under a warning about the whole pair, every word is in doubt and the warning says so. */
+  /** Where the pair does not match, every word is in doubt and the warning says so. */
   private find(segment: Segment): Stop[] {
-    const isWarned = this.transcript.warnings.length > 0;
+    const isWarned = this.transcript.isMismatched;
     const stops = findStops(segment, page.is_ruling);
     return stops.filter(({ doubt, verdict }) => !isWarned || !doubt || verdict === "cant_tell");
   }

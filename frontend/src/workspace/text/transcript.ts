@@ -14,6 +14,7 @@ export class Transcript {
   /** Follows a load, or any number of changed segments. */
   readonly changed = new Signal();
   warnings: Result["warnings"] = [];
+  accuracy: Result["estimated_accuracy"] = null;
   /** As shown. */
   segments: Segment[] = [];
   savedSegments: Segment[] = [];
@@ -21,9 +22,15 @@ export class Transcript {
   private positions = new Map<number, number>();
   private cursor = 0;
 
+  /** The pair could not be compared, so it has no flags. Poor audio keeps them. */
+  get isMismatched(): boolean {
+    return this.warnings.some(({ code }) => code !== "poor_audio");
+  }
+
   async load(): Promise<void> {
-    const { segments, warnings, cursor } = await api.result();
+    const { segments, warnings, estimated_accuracy, cursor } = await api.result();
     this.warnings = warnings;
+    this.accuracy = estimated_accuracy;
     this.cursor = cursor;
     this.apply({ segments, order: segments.map(({ id }) => id) });
   }

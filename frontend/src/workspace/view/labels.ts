@@ -1,6 +1,6 @@
 import { create } from "../../shared/dom";
 import { capitalised } from "../../shared/format";
-import type { Decision, Point } from "../../shared/types";
+import type { Accuracy, Decision, Point } from "../../shared/types";
 import type { Reason } from "../api";
 import type { Stop } from "../guide/pass";
 import { bare, textOf } from "../text/passage";
@@ -67,4 +67,10 @@ export function kindLabel({ flag, point, term, wide }: Stop): string {
 /** The shape and colour to draw it in. A minor flag stays minor, even on a drug. */
 export function toneOf({ flag, point, risk }: Stop): string {
   return flag?.severity ?? point?.severity ?? risk;
+}
+
+/** An estimate never claims that every word is right. */
+export function accuracyLabel({ value, low, high }: Accuracy): string {
+  const percent = (share: number) => Math.min(99, Math.round(100 * share));
+  return `${percent(value)}% (${percent(low)} to ${percent(high)}%)`;
 }
