@@ -1,3 +1,11 @@
+FROM caddy:2.11-alpine AS proxy
+# The image's own program asks for the right to low ports, and would not start without it.
+RUN cat /usr/bin/caddy > /usr/local/bin/caddy \
+    && chmod 755 /usr/local/bin/caddy \
+    && install -d -o 10001 -m 700 /proxy
+COPY --chmod=644 deploy/Caddyfile /etc/caddy/Caddyfile
+USER 10001
+
 FROM node:22-bookworm-slim AS wheel
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates python3-venv \
@@ -5,7 +13,7 @@ RUN apt-get update \
 COPY . /source
 RUN /opt/build/bin/pip wheel --no-deps --wheel-dir /wheel /source
 
-FROM python:3.11-slim-bookworm
+FROM python:3.11-slim-bookworm AS earmark
 # LightGBM needs OpenMP.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends libgomp1 \

@@ -33,7 +33,8 @@ def retry_if_failed(job: Job) -> bool:
 
 def run_again(job: Job, states: Sequence[JobState] = (JobState.DONE, JobState.FAILED)) -> bool:
     ended = Job.objects.filter(pk=job.pk, state__in=states)
-    if not ended.update(state=JobState.QUEUED, attempts=0, progress=0, error="", finished_at=None):
+    afresh = {"attempts": 0, "progress": 0, "error": "", "finished_at": None}
+    if not ended.update(state=JobState.QUEUED, not_before=timezone.now(), **afresh):
         return False
     _ring_on_commit(job)
     return True

@@ -169,7 +169,7 @@ def _log_end(job: Job, outcome: Outcome, started: float, error: Exception | None
 
 
 def _let_locks_lapse(connection: BaseDatabaseWrapper, **signal_details: Any) -> None:
-    """A worker that hangs or is cut off inside a transaction must not keep a conversation locked."""
+    """A worker that hangs or is cut off in a transaction must not keep a conversation locked."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(f"SET idle_in_transaction_session_timeout = '{2 * LEASE.seconds}s'")

@@ -23,7 +23,12 @@ class _Refusal(Error):
 
     def to_response(self, ident: str | None = None) -> Any:
         body = json.dumps({"detail": self.detail, "code": self.name}).encode()
-        headers = [("Content-Type", "application/json"), ("WWW-Authenticate", "Token")]
+        headers = [
+            ("Cache-Control", "no-store"),
+            ("Content-Security-Policy", "default-src 'none'"),
+            ("Content-Type", "application/json"),
+            ("WWW-Authenticate", "Token"),
+        ]
         return f"{self.code} {self.reason}", headers, body
 
 

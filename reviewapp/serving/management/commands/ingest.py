@@ -13,11 +13,11 @@ from rich.console import Console
 from detector.errors import BadInputError
 from reviewapp.accounts.models import DEFAULT_TEAM_NAME, Team
 from reviewapp.common.commands import RefusedError, SiteCommand, migrate
+from reviewapp.common.meter import Meter
 from reviewapp.review.bulk.batch import Batch, Entry, Refusal, clean_details
 from reviewapp.review.bulk.folders import Watcher, folder_entries
 from reviewapp.review.bulk.names import Name
 from reviewapp.serving import following
-from reviewapp.serving.meter import Meter
 
 _SHARED_DETAILS = ("engine", "clinician", "specialty", "client")
 _LOOK_SECONDS = 1

@@ -8,6 +8,7 @@ from rich.console import Console
 from detector.entailment.card import ADAPTED, KINDS
 from reviewapp.common.commands import RefusedError, SiteCommand
 from reviewapp.common.errors import ConflictError
+from reviewapp.common.meter import Meter
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.jobs.models import JobKind
 from reviewapp.learning.api.serializers import RunSerializer
@@ -15,7 +16,6 @@ from reviewapp.learning.management.teams import add_team_option, chosen_team
 from reviewapp.learning.models import Run, RunState
 from reviewapp.learning.runs import MAX_SEED, cancel_run, runs_of, start_run
 from reviewapp.serving import following
-from reviewapp.serving.meter import Meter
 
 
 class Command(SiteCommand):
