@@ -11,7 +11,6 @@ import os
 import time
 from contextlib import contextmanager
 from copy import copy
-from functools import partial
 from itertools import cycle
 
 import django

@@ -44,7 +44,8 @@ def cache_hearing(recording: Recording, encoder: str, hearing: Hearing) -> None:
         content = File(file)
         key = store("hearings", content)
         with transaction.atomic():
-            recording = Recording.objects.select_for_update().get(pk=recording.pk)
+            unexpired = Recording.objects.exclude(upload_key="")
+            recording = unexpired.select_for_update().get(pk=recording.pk)
             replaced = recording.hearings.filter(encoder=encoder)
             remove_on_commit(replaced.values_list("key", flat=True))
             replaced.delete()
