@@ -19,7 +19,7 @@ from detector.hearing.hub import HubModel
 WAV2VEC2 = HubModel(
     "facebook/wav2vec2-base-960h",
     "22aad52d435eb6dbaf354bdad9b0da84ce7d6156",
-    ("config.json", "model.safetensors"),
+    ("config.json", "model.safetensors", "vocab.json"),
 )
 _FROZEN_FILE = "frozen.safetensors"
 _MIN_SAMPLES = SAMPLE_RATE_HZ // 10  # the convolutions give no frame for less than 25 ms
