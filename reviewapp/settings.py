@@ -3,6 +3,7 @@
 import re
 import sys
 import tempfile
+from datetime import timedelta
 from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ import environ  # type: ignore[import-untyped]
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from reviewapp.accounts.configuration import read_idle_time, read_provider, read_second_step_rule
 from reviewapp.common.home import private_folder, stored_secret_key
 from reviewapp.common.logs import without_addresses
 from reviewapp.common.services import file_storage, verified_broker
@@ -71,6 +73,9 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "rest_framework",
     "drf_spectacular",
+    "axes",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
     "reviewapp.accounts",
     "reviewapp.jobs",
     "reviewapp.registry",
@@ -94,10 +99,12 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "reviewapp.accounts.sessions.watch_activity",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "reviewapp.common.middleware.RefuseUnstorableAddresses",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "reviewapp.urls"
 TEMPLATES = [
@@ -164,8 +171,29 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
-LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "conversation-list"
+EARMARK_IDLE_TIME = read_idle_time()
+EARMARK_REQUIRE_SECOND_STEP = read_second_step_rule()
+EARMARK_OIDC = read_provider()
+OTP_TOTP_ISSUER = "Earmark"
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AXES_HANDLER = "reviewapp.accounts.lockout.Handler"
+AXES_USERNAME_FORM_FIELD = "username"
+AXES_USERNAME_CALLABLE = "reviewapp.accounts.lockout.hidden_name"
+AXES_LOCKOUT_CALLABLE = "reviewapp.accounts.lockout.refuse"
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True  # we keep our own
+# It stores a failed form's other fields.
+AXES_SENSITIVE_PARAMETERS = ["username", "login", "password1", "password2", "code"]
 
 USE_I18N = False
 TIME_ZONE = env.str("EARMARK_TIME_ZONE", "") or "UTC"
@@ -225,6 +253,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "axes": {"level": "ERROR"},  # the access log has its news
         "django": {"handlers": [], "level": "ERROR"},  # its warnings quote what clients sent
         "django.request": {"filters": ["private"]},
         "reviewapp": {"level": "INFO"},

@@ -9,7 +9,7 @@ handler500 = views.server_error
 
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
-    path("accounts/", include("reviewapp.accounts.urls")),
+    path("", include("reviewapp.accounts.urls")),
     path("api/docs/", views.api_docs, name="docs-of-api"),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("", include("reviewapp.registry.urls")),

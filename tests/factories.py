@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 from django.core.files.base import ContentFile
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from detector.checking.result import CheckedSegment, CheckedWord, Flag, Result
@@ -38,7 +39,9 @@ def make_user(role="scribe", team=DEFAULT_TEAM_NAME):
 
 
 def api_client(user):
-    return APIClient(HTTP_AUTHORIZATION=f"Token {issue_token(user)}")
+    key = issue_token(user)
+    user.tokens.update(last_used_at=timezone.now())  # or the first request would make a query more
+    return APIClient(HTTP_AUTHORIZATION=f"Token {key}")
 
 
 def tone(seconds=10, pitch_hz=440):

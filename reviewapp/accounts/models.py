@@ -1,15 +1,18 @@
+import secrets
+
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.utils import timezone
 
-DEFAULT_TEAM_NAME = "Default"
+from reviewapp.accounts.configuration import DEFAULT_TEAM_NAME as DEFAULT_TEAM_NAME
+from reviewapp.accounts.configuration import MAX_TEAM_NAME
 
 
 class Team(models.Model):
     """The people who may see one another's conversations."""
 
-    name = models.CharField(max_length=100, unique=True)
+    name = models.CharField(max_length=MAX_TEAM_NAME, unique=True)
 
     def __str__(self) -> str:
         return self.name
@@ -23,6 +26,10 @@ class Role(models.TextChoices):
     ADMIN = "admin", "Admin"
 
 
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
 class User(AbstractBaseUser):
     username = models.CharField(
         max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
@@ -32,10 +39,37 @@ class User(AbstractBaseUser):
     role = models.CharField(max_length=16, choices=Role, default=Role.SCRIBE)
     is_active = models.BooleanField(default=True)  # people are deactivated, so their work stays
     created_at = models.DateTimeField(default=timezone.now)
+    is_site_admin = models.BooleanField(default=False)  # may start teams, but not enter them
+    sso_issuer = models.CharField(max_length=255, default="", blank=True)
+    sso_subject = models.CharField(max_length=255, default="", blank=True)
+    session_generation = models.PositiveIntegerField(default=0)  # raising it ends every session
+    browser_secret = models.CharField(max_length=64, default=new_secret)  # see keys.unsent_key
 
     objects = BaseUserManager["User"]()
 
     USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["sso_issuer", "sso_subject"],
+                condition=~models.Q(sso_subject=""),
+                name="one_account_an_identity",
+            ),
+        )
+
+    def get_session_auth_hash(self) -> str:
+        return f"{super().get_session_auth_hash()}.{self.session_generation}"
+
+    def change(self, **fields: object) -> None:
+        """Saves only these, so that a stale copy cannot undo a deactivation."""
+        for name, value in fields.items():
+            setattr(self, name, value)
+        self.save(update_fields=fields)
+
+    @property
+    def uses_sso(self) -> bool:
+        return bool(self.sso_subject)
 
     def has_role(self, role: Role) -> bool:
         return Role.values.index(self.role) >= Role.values.index(role)
@@ -55,10 +89,42 @@ class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     sha256 = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
-    expires_at = models.DateTimeField(null=True, blank=True)
+    expires_at = models.DateTimeField()
+    name = models.CharField(max_length=100, default="")
+    last_used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ("-id",)
 
     def __str__(self) -> str:
         return f"token {self.pk}"
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at <= timezone.now()
+
+
+class Invitation(models.Model):
+    """A link on which one person chooses a password, once. Only its hash is kept."""
+
+    team = models.ForeignKey(Team, models.PROTECT, related_name="invitations")
+    username = models.CharField(max_length=150, validators=[UnicodeUsernameValidator()])
+    role = models.CharField(max_length=16, choices=Role)
+    # Set where the account exists already, and its password has been reset.
+    user = models.OneToOneField(User, models.CASCADE, null=True, related_name="+")
+    sha256 = models.CharField(max_length=64, unique=True)
+    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ("username", "id")
+
+    def __str__(self) -> str:
+        return f"invitation {self.pk}"
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at <= timezone.now()
 
 
 class Action(models.TextChoices):
@@ -101,7 +167,6 @@ class Action(models.TextChoices):
     ISSUE_TOKEN = "issue_token", "Issued a token"
     REVOKE_TOKEN = "revoke_token", "Revoked a token"
     ADD_TEAM = "add_team", "Added a team"
-    RENAME_TEAM = "rename_team", "Renamed a team"
 
 
 class Via(models.TextChoices):

@@ -1,15 +1,19 @@
-"""Adding accounts, the first of them through a link."""
+"""Adding accounts, the first of them through a link, and their passwords."""
 
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.password_validation import validate_password
 from django.core import signing
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.http import HttpRequest
 from django.urls import reverse
 
-from reviewapp.accounts.models import DEFAULT_TEAM_NAME, Role, Team, User
+from reviewapp.accounts.access import log_change, signed_in_user
+from reviewapp.accounts.lockout import confirm_password
+from reviewapp.accounts.models import DEFAULT_TEAM_NAME, Action, Role, Team, User
 
 _LINK_SALT = "first admin"
 _LINK_LIFE = timedelta(days=1)
@@ -21,11 +25,28 @@ def add_user(name: str, password: str, role: str, team_name: str = DEFAULT_TEAM_
     Team(name=team_name).clean_fields()
     team, _ = Team.objects.get_or_create(name=team_name)
     user = User(username=User.normalize_username(name), role=role, team=team)
+    user.is_site_admin = role == Role.ADMIN and not _has_admin()
     user.full_clean(exclude=["password"])
+    set_password(user, password)
+    return user
+
+
+def set_password(user: User, password: str) -> None:
+    """This ends their sessions."""
     validate_password(password, user)
     user.set_password(password)
-    user.save()
-    return user
+    user.save(update_fields=["password"] if user.pk else None)
+
+
+def change_password(request: HttpRequest, current: str, new: str) -> None:
+    """One's own. The browser that asks stays signed in."""
+    user = signed_in_user(request)
+    confirm_password(request, user, current)
+    with transaction.atomic():
+        set_password(user, new)
+        log_change(request, Action.CHANGE_PASSWORD, subject=user)
+    if request.session.session_key:
+        update_session_auth_hash(request, user)
 
 
 def first_admin_link() -> str | None:
@@ -45,11 +66,13 @@ def opens_first_admin_page(token: str) -> bool:
 
 
 @transaction.atomic
-def add_first_admin(name: str, password: str) -> User:
+def add_first_admin(request: HttpRequest, name: str, password: str) -> User:
     Team.objects.select_for_update().get_or_create(name=DEFAULT_TEAM_NAME)  # one caller at a time
     if _has_admin():
         raise PermissionDenied("This link has been used.")
-    return add_user(name, password, Role.ADMIN)
+    user = add_user(name, password, Role.ADMIN)
+    log_change(request, Action.ADD_USER, subject=user, detail="the first admin")
+    return user
 
 
 def _has_admin() -> bool:

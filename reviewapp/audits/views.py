@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -14,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from rest_framework.exceptions import ValidationError
 
 from reviewapp.accounts.access import log_access, signed_in_lead, signed_in_user
+from reviewapp.accounts.keys import unsent_key
 from reviewapp.accounts.models import Action
 from reviewapp.audits import auditing, findings, inputs
 from reviewapp.audits.access import find_audit, find_draw, find_own, find_result
@@ -97,7 +97,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     data = {
         "sheet": seen,
         "conversation": {},  # the auditor is not told which it is
-        "csrf_cookie": settings.CSRF_COOKIE_NAME,
+        "unsent_key": unsent_key(user, f"audit {pk}"),
         "heard": seen["played"],
         "played": seen["played"],
         "user": {"id": user.pk},

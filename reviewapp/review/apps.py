@@ -5,4 +5,4 @@ class ReviewConfig(AppConfig):
     name = "reviewapp.review"
 
     def ready(self) -> None:
-        from reviewapp.review import references  # noqa: F401  (it listens for stored checks)
+        from reviewapp.review import leavers, references  # noqa: F401  (they listen for signals)

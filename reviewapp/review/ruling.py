@@ -37,10 +37,11 @@ def return_hold(hold: Hold, lead: User, comments: str) -> None:
     if not comments and not hold.remarks.exists():
         raise ValidationError("Say what the scribe should do, here or in a comment on a passage.")
     _end(hold, lead, Ending.RETURNED, comments)
+    is_still_here = hold.scribe.is_active and hold.scribe.team_id == lead.team_id
     hold.conversation.change(
         review_state=ReviewState.IN_REVIEW,
         claim_ends_at=None,
-        assigned_to=hold.scribe if hold.scribe.is_active else None,
+        assigned_to=hold.scribe if is_still_here else None,
     )
     Handover.record(hold.conversation, lead)
     signals.returned.send(Hold, hold=hold)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -10,6 +9,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from reviewapp.accounts.access import log_access, signed_in_user
+from reviewapp.accounts.keys import unsent_key
 from reviewapp.accounts.models import Action, User
 from reviewapp.conversations.access import find_kept
 from reviewapp.conversations.listening import heard_spans, played_spans
@@ -64,7 +64,7 @@ def _workspace_data(conversation: Conversation, user: User) -> dict[str, Any]:
     return {
         "conversation": ConversationSerializer(conversation).data,
         "obstacle": obstacle and {"code": obstacle.code, "detail": str(obstacle)},
-        "csrf_cookie": settings.CSRF_COOKIE_NAME,
+        "unsent_key": unsent_key(user, f"conversation {pk}"),
         **ListeningSerializer(listening).data,
         "user": {"id": user.pk, "name": user.username, "is_qa": user.is_lead},
         "preferences": profile.preferences,

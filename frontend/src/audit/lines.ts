@@ -63,6 +63,14 @@ export class Lines {
     return document.activeElement === this.current.box;
   }
 
+  get position(): number {
+    return this.rows.indexOf(this.current);
+  }
+
+  set position(line: number) {
+    this.choose(this.rows[line] ?? this.current);
+  }
+
   /** Where Space plays, and no key types. */
   rest(): void {
     this.root.focus();
@@ -87,7 +95,7 @@ export class Lines {
   }
 
   step(direction: 1 | -1): void {
-    this.play(this.rows[this.rows.indexOf(this.current) + direction] ?? this.current);
+    this.play(this.rows[this.position + direction] ?? this.current);
   }
 
   /** Marks the selected words. With none, it marks missing words, or all of an unopened line. */

@@ -5,6 +5,7 @@ import { page } from "../audit/page";
 import { LineSaver } from "../audit/saver";
 import { type Command, Keymap } from "../keys/keymap";
 import { mountPlayer } from "../player/mount";
+import { keepPlace } from "../session/place";
 import { closest } from "../shared/dom";
 import { persist } from "../workspace/view/notices";
 
@@ -44,7 +45,9 @@ for (const type of ["mousedown", "click"]) {
   });
 }
 
+const leftAt = keepPlace("line", () => lines.position);
 lines.rest();
 void saver.flush();
 await persist(() => open(page.sheet.duration));
+if (leftAt !== null) lines.position = leftAt;
 performance.mark("earmark-ready");

@@ -1,3 +1,4 @@
+import { keepPlace } from "../session/place";
 import { closest, find } from "../shared/dom";
 import { atStop, commands, edit, merge } from "../workspace/commands";
 import { typeAnywhere } from "../workspace/editing/typing";
@@ -104,5 +105,13 @@ async function openWaveform(): Promise<void> {
   await persist(() => openAudio(check.state.duration ?? 0));
 }
 
+const leftAt = keepPlace("cursor", () => {
+  const { cursor } = review;
+  return cursor && { id: cursor.segment.id, first: cursor.first, count: cursor.count };
+});
 await Promise.all([openText(), openWaveform()]);
+const segment = leftAt && transcript.segment(leftAt.id);
+if (segment && leftAt.first + leftAt.count <= segment.words.length) {
+  review.place({ segment, first: leftAt.first, count: leftAt.count });
+}
 performance.mark("earmark-ready");

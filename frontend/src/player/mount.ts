@@ -1,5 +1,6 @@
 import type { Keymap } from "../keys/keymap";
 import { KeySheet } from "../keys/sheet";
+import { keepPlace } from "../session/place";
 import { find } from "../shared/dom";
 import { getPeaks, page, savePreference } from "./api";
 import { CloseUp } from "./close-up";
@@ -28,6 +29,7 @@ export function mountPlayer(keymap: Keymap): PlayerStrip {
   const settings = new SettingsStore();
   const player = new Player(find("audio"), settings);
   const heard = new Heard(player);
+  const leftAt = keepPlace("time", () => player.time);
   const marks = new Marks();
   const silence = new Silence(player, marks, settings);
   showSettings(settings);
@@ -44,6 +46,7 @@ export function mountPlayer(keymap: Keymap): PlayerStrip {
     marks.spreadOver(duration);
     new CloseUp(player, marks, peaks);
     await showOverview(player, heard, peaks);
+    if (leftAt) player.seek(leftAt);
   }
 
   return { player, heard, marks, silence, open };

@@ -1,3 +1,4 @@
+import { turnedAway } from "../session/signals";
 import type { Progress, Segment } from "./types";
 
 export const POLL_MS = 1000;
@@ -28,6 +29,7 @@ export class RequestError extends Error {
 }
 
 export function failure(status: number, body: Problem | null): RequestError {
+  if (status === 401 || body?.code === "other_user") turnedAway.send();
   const detail = status
     ? `The server answered with error ${status}.`
     : "The server is out of reach.";

@@ -1,4 +1,5 @@
 /** What the upload and replace pages share: their form's messages, progress and sending. */
+import { busy } from "../session/signals";
 import { find, setText } from "../shared/dom";
 import { percent } from "../shared/format";
 import { failure, type RequestError, requestError } from "../shared/http";
@@ -62,7 +63,10 @@ export function send(
     request.open(method, form.dataset.apiUrl ?? "");
     request.setRequestHeader("X-CSRFToken", csrfToken);
     request.responseType = "json";
-    request.upload.addEventListener("progress", (event) => onProgress(event.loaded / event.total));
+    request.upload.addEventListener("progress", (event) => {
+      busy.send();
+      onProgress(event.loaded / event.total);
+    });
     request.addEventListener("loadend", () => {
       const { status, response } = request;
       if (status === 200 || status === 201) resolve({ id: response.id, isNew: status === 201 });

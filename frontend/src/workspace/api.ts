@@ -1,3 +1,4 @@
+import { senderHeaders } from "../session/data";
 import { find } from "../shared/dom";
 import { getJson, getProgress, type Problem, request } from "../shared/http";
 import type { Changes, Decision, Progress, Result, Segment, Severity } from "../shared/types";
@@ -43,7 +44,8 @@ interface PageData {
   holds: Hold[];
   /** The last of those is open, and this user is a QA lead. */
   is_ruling: boolean;
-  csrf_cookie: string;
+  /** Encrypts what the browser keeps of this page's unsaved work. */
+  unsent_key: string;
   user: { id: number; name: string; is_qa: boolean };
   preferences: { review?: Partial<ReviewPreferences> };
   expansions: Record<string, string>;
@@ -191,21 +193,9 @@ export function send<Body = object>(
   const init = {
     method,
     body,
-    headers: {
-      "Content-Type": "application/json",
-      "X-CSRFToken": csrfToken(),
-      // Someone else may have signed in since, and this page's work is not theirs.
-      "X-Earmark-User": String(page.user.id),
-    },
+    headers: { "Content-Type": "application/json", ...senderHeaders() },
     keepalive: body.length < KEEPALIVE_CHARACTERS,
     signal: AbortSignal.timeout(TIMEOUT_MS),
   };
   return request(url, init, async (response) => (response.status === 204 ? {} : response.json()));
-}
-
-/** Read afresh each time, since signing in again in another tab replaces it. */
-function csrfToken(): string {
-  const prefix = `${page.csrf_cookie}=`;
-  const cookie = document.cookie.split("; ").find((pair) => pair.startsWith(prefix));
-  return cookie?.slice(prefix.length) ?? "";
 }

@@ -1,3 +1,4 @@
+import { reasonsToStay, signingOut } from "../../session/signals";
 import { find, setText } from "../../shared/dom";
 import type { RequestError } from "../../shared/http";
 
@@ -21,8 +22,7 @@ export function drawSaveLabel(saver: Saving, isRefused: boolean): void {
   const label = find(".save-state");
   label.dataset.state = state;
   setText(find("span", label), text);
-  find("#unreachable").hidden = !outage || outage.signedOut;
-  find("#signed-out").hidden = !outage?.signedOut;
+  find("#unreachable").hidden = !outage;
   find("#store-full").hidden = state !== "stuck" || !saver.atRisk;
   for (const promise of document.querySelectorAll<HTMLElement>(".kept-here")) {
     promise.hidden = saver.atRisk;
@@ -30,6 +30,8 @@ export function drawSaveLabel(saver: Saving, isRefused: boolean): void {
 }
 
 export function saveBeforeLeaving(saver: Saving): void {
+  signingOut.listen(() => void saver.flush());
+  reasonsToStay.add(() => saver.atRisk);
   document.addEventListener("visibilitychange", () => void saver.flush());
   addEventListener("beforeunload", (event) => {
     if (!saver.unsaved) return;

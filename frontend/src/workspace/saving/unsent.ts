@@ -1,5 +1,6 @@
-/** Unsaved work in the browser's store, where it outlives the page. It is filed by user. */
+/** Unsaved work in the browser's store, where it outlives the page. It is encrypted. */
 import { page } from "../api";
+import { seal, unseal } from "./cipher";
 
 const USER = `earmark.unsent.${page.user.id}.`;
 const CONVERSATION = `${USER}${page.conversation.id}.`;
@@ -12,7 +13,11 @@ export class Unsent<Item> {
 
   constructor(kind: string, scope = CONVERSATION) {
     this.prefix = `${scope}${kind}.`;
-    for (const [key, json] of storedUnder(this.prefix)) this.items.set(key, JSON.parse(json));
+    for (const [key, stored] of storedUnder(this.prefix)) {
+      const json = unseal(this.prefix + key, stored);
+      if (json) this.set(key, JSON.parse(json));
+      else this.delete(key);
+    }
   }
 
   get all(): Item[] {
@@ -31,7 +36,8 @@ export class Unsent<Item> {
   set(key: string | number, item: Item): void {
     this.delete(key);
     this.items.set(String(key), item);
-    if (!inStore((store) => store.setItem(this.prefix + key, JSON.stringify(item)))) {
+    const sealed = seal(this.prefix + key, JSON.stringify(item));
+    if (!inStore((store) => store.setItem(this.prefix + key, sealed))) {
       this.unstored.add(String(key));
     }
   }
@@ -53,12 +59,12 @@ export function forgetUnsent(id: number, scope = USER): void {
   for (const [key] of storedUnder(prefix)) inStore((store) => store.removeItem(prefix + key));
 }
 
-function storedUnder(prefix: string): [key: string, json: string][] {
+function storedUnder(prefix: string): [key: string, stored: string][] {
   let entries: [string, string][] = [];
   inStore((store) => (entries = Object.entries(store)));
   return entries
     .filter(([key]) => key.startsWith(prefix))
-    .map(([key, json]) => [key.slice(prefix.length), json]);
+    .map(([key, stored]) => [key.slice(prefix.length), stored]);
 }
 
 function inStore(use: (store: Storage) => void): boolean {

@@ -1,0 +1,1 @@
+"""The pages of accounts. Each calls the same actions as the API."""

@@ -1,0 +1,17 @@
+"""When an auditor leaves the team, others can take the audits that they had not corrected."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from reviewapp.accounts.models import User
+from reviewapp.accounts.signals import left_team
+from reviewapp.audits.models import Audit, AuditSettings
+
+
+@receiver(left_team)
+def _free_their_audits(user: User, **details: Any) -> None:
+    """One that holds corrections stays as it is, until they are back or a lead withdraws it."""
+    untouched = Audit.objects.unfinished().filter(auditor=user, is_edited=False)
+    untouched.update(auditor=None, opened_at=None, played=[])
+    AuditSettings.auditors.through.objects.filter(user=user).delete()
