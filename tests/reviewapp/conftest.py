@@ -20,7 +20,9 @@ def flushable_log(request):
     )
     if commits:
         request.getfixturevalue("transactional_db")
-        request.addfinalizer(unseal)
+    yield
+    if commits:
+        unseal()
 
 
 @pytest.fixture

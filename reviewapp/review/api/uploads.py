@@ -1,5 +1,6 @@
 """The ways in: an upload, the pairing of many files, and another transcript before review."""
 
+import re
 from dataclasses import asdict
 from typing import Any
 
@@ -125,10 +126,12 @@ def replaced_file(request: Request, pk: int, replaced_id: int) -> FileResponse:
     if not replaced.upload_key:
         raise NotFound
     log_access(request, Action.EXPORT, pk)
+    # Not its own name, which may be a patient's: browsers keep a list of downloads.
+    suffix = "".join(re.findall(r"\.[A-Za-z0-9]{1,5}$", replaced.file_name))
     return FileResponse(
         open_stored(replaced.upload_key),
         as_attachment=True,
-        filename=replaced.file_name,
+        filename=f"conversation-{pk}-replaced-{replaced_id}{suffix}",
         content_type="application/octet-stream",
     )
 

@@ -12,7 +12,8 @@ from django.core.files import File
 
 from detector.errors import BadInputError
 from detector.transcripts.reading import read_transcript_file
-from reviewapp.accounts.models import AccessEvent, Action, Team
+from reviewapp.accounts.access import log_each
+from reviewapp.accounts.models import Action, Team
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations.deletions import DeletedError
 from reviewapp.conversations.models.conversation import DETAIL_FIELDS, Conversation
@@ -71,7 +72,7 @@ class Batch:
             self.refused += 1
         elif outcome.is_new:
             self.added.append(pk := outcome.conversation.pk)
-            AccessEvent.objects.create(team=self.team, action=Action.UPLOAD, conversation_id=pk)
+            log_each(None, Action.UPLOAD, [pk], team_id=self.team.pk)
         else:
             self.known.append(outcome.conversation.pk)
             retry_if_failed(outcome.conversation.check_job)
