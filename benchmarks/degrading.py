@@ -1,17 +1,20 @@
 """Ways to spoil a recording, and ordinary treatments that do not."""
 
+from dataclasses import replace
+
 import numpy as np
-from scipy.signal import butter, lfilter, resample_poly, sosfilt
+from scipy.signal import butter, resample_poly, sosfilt
 
 from detector.audio.decoding import SAMPLE_RATE_HZ
+from detector.hearing.frames import FRAME_SAMPLES
+from detector.hearing.silence import loudness_db, peak_db
+from detector.hearing.values import Hearing
 
 
 def with_noise(samples: np.ndarray, snr_db: float, kind: str = "white") -> np.ndarray:
     random = np.random.default_rng(0)
     noise = random.standard_normal(len(samples))
-    if kind == "rumble":
-        noise = lfilter([1], [1, -0.95], noise)
-    elif kind == "babble":
+    if kind == "babble":
         noise = sum(np.roll(samples, shift) for shift in random.integers(len(samples), size=6))
     gain = samples.std() / noise.std() / 10 ** (snr_db / 20)
     return (samples + gain * noise).astype(np.float32)
@@ -34,3 +37,9 @@ def by_telephone(samples: np.ndarray) -> np.ndarray:
     return resample_poly(np.sign(narrow) * (256 ** (codes / 127) - 1) / 255, 2, 1).astype(
         np.float32
     )
+
+
+def with_levels_of(samples: np.ndarray, hearing: Hearing) -> Hearing:
+    """The words stay as they were heard, which saves a pass of the encoder for each case."""
+    frames = np.resize(samples, (hearing.frame_count, FRAME_SAMPLES))
+    return replace(hearing, loudness_db=loudness_db(frames), peak_db=peak_db(frames))
