@@ -37,9 +37,9 @@ _LISTENING = 0.35  # of the work
 class Settings:
     first_block: int = 20  # of 24, counted from 0
     rank: int = 16
-    rate: float = 1e-3
-    batch_frames: int = 1024
-    passes: int = 2
+    rate: float = 3e-3
+    batch_frames: int = 512
+    passes: int = 3
     automatic_tranches: int = 2
     language_weight: float = 0.2
     word_bonus: float = 1

@@ -3,7 +3,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from reviewapp.accounts.models import AccessEvent, Action
+from reviewapp.accounts.access import log_each
+from reviewapp.accounts.models import Action
 from reviewapp.common.commands import RefusedError, SiteCommand
 from reviewapp.learning.export import Files, as_zip, export_files
 from reviewapp.learning.management.teams import add_team_option, chosen_team
@@ -23,7 +24,7 @@ class Command(SiteCommand):
         team_id, exported = chosen_team(team).pk, list[int]()
 
         def log_export(pk: int) -> None:
-            AccessEvent.objects.create(team_id=team_id, action=Action.EXPORT, conversation_id=pk)
+            log_each(None, Action.EXPORT, [pk], team_id=team_id, detail="labels")
             exported.append(pk)
 
         files = export_files(team_id, log_export)

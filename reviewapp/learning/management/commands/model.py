@@ -6,6 +6,8 @@ from django.core.management import CommandParser
 
 from detector.entailment.card import copy_model
 from detector.errors import BadInputError, SetupError
+from reviewapp.accounts.access import log_change
+from reviewapp.accounts.models import Action
 from reviewapp.checks.choosing import check_unreviewed_again
 from reviewapp.common.commands import RefusedError, SiteCommand
 from reviewapp.common.errors import ConflictError
@@ -56,6 +58,10 @@ class Command(SiteCommand):
             raise RefusedError(error.messages[0]) from error
         except (BadInputError, SetupError, ConflictError) as error:
             raise RefusedError(str(error)) from error
+        if action != "list":
+            logged = Action.EXPORT if action == "save" else Action.CONFIGURE
+            detail = f"model {action} {options.get('name', '')}".strip()
+            log_change(None, logged, team_id=team_id, detail=detail)
 
     def _list(self, team_id: int) -> None:
         serving = serving_version(team_id)

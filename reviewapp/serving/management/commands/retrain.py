@@ -6,6 +6,8 @@ from django.core.management import CommandError, CommandParser
 from rich.console import Console
 
 from detector.entailment.card import ADAPTED, KINDS
+from reviewapp.accounts.access import log_change
+from reviewapp.accounts.models import Action
 from reviewapp.common.commands import RefusedError, SiteCommand
 from reviewapp.common.errors import ConflictError
 from reviewapp.common.meter import Meter
@@ -59,6 +61,7 @@ class Command(SiteCommand):
         if run is None:
             raise RefusedError("no run is under way")
         cancel_run(run)
+        log_change(None, Action.CONFIGURE, team_id=run.team_id, detail=f"cancelled {run}")
         self._console.out(f"Cancelled {run}.")
 
     def _join(self, run: Run, model: str, seed: int | None) -> Run:
@@ -74,6 +77,7 @@ class Command(SiteCommand):
     def _train(self, team_id: int, model: str, seed: int | None) -> Run:
         self._await_imported_reviews(team_id)
         run = start_run(team_id, model, None, seed)
+        log_change(None, Action.CONFIGURE, team_id=team_id, detail=f"started {run}")
         self._console.out(f"Started {run}.")
         try:
             return self._follow(run)
