@@ -1,13 +1,18 @@
-import subprocess
-
 import pytest
 from django.apps import apps
+from django.db import connection, transaction
+from django.urls import reverse
 
 from reviewapp.accounts.models import AccessEvent, Role
 from reviewapp.conversations.models.deletion import DeletedPair
 from reviewapp.conversations.recordings import prepare_playback
 from reviewapp.jobs.leases import LeaseEndedError, take_next_job
-from reviewapp.jobs.models import Job, Queue
+from reviewapp.jobs.models import Job, JobKind, JobState, Queue
+from reviewapp.learning.models import Run
+from reviewapp.registry.models import ModelVersion
+from reviewapp.retention.models import Removal
+from reviewapp.retention.removals import finish_removals
+from reviewapp.review.deleting import delete_conversation
 from tests.factories import (
     api_client,
     flag,
@@ -19,6 +24,14 @@ from tests.factories import (
     rule,
     segments_of,
 )
+from tests.reviewapp.planting import (
+    OTHER_DETAILS,
+    PATIENT_DETAILS,
+    planted,
+    traces,
+    traces_on_disk,
+    worked_through,
+)
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -29,7 +42,57 @@ def delete():
     return lambda conversation: admin.delete(f"/api/v1/conversations/{conversation.pk}/")
 
 
-def test_deleting_leaves_only_the_log_and_hashes(api, scribe, delete, stored_files, settings):
+def test_a_marker_in_every_field_is_then_nowhere_in_the_database_or_the_data_folder(
+    scribe, delete, stored_files
+):
+    marker = "Marrowgate"  # no other test's, since they share the data folder
+    conversation = planted(scribe, marker, PATIENT_DETAILS + OTHER_DETAILS)
+    worked_through(conversation, marker)
+    derived = {"Snapshot", "Casebook", "Finding", "LabelSet", "hearings", "features"}
+    assert traces(marker) > derived
+    assert traces_on_disk(marker) or connection.vendor != "sqlite"
+
+    assert delete(conversation).status_code == 204
+
+    assert (traces(marker), traces_on_disk(marker), stored_files()) == (set(), [], [])
+
+
+def test_files_that_a_crash_left_behind_go_within_the_minute(scribe, stored_files):
+    conversation, admin = make_checked(scribe), make_user(Role.ADMIN)
+    with transaction.atomic():
+        delete_conversation(conversation.pk, admin)
+        connection.run_on_commit.clear()  # the process dies as soon as it has committed
+    assert stored_files()
+    finish_removals()
+    assert (stored_files(), Removal.objects.count()) == ([], 0)
+
+
+def test_the_models_that_learnt_from_it_are_named_before_and_after(scribe, client):
+    conversation, admin = make_checked(scribe), make_user(Role.ADMIN)
+    version = ModelVersion.objects.create(team=scribe.team, name="aligned-7", card={})
+    Run.objects.create(
+        team=scribe.team,
+        job=Job.objects.create(kind=JobKind.TRAIN, state=JobState.DONE),
+        seed=1,
+        needed={},
+        version=version,
+        inputs=[[conversation.pk, "train", ""]],
+    )
+    client.force_login(admin)
+    page, reach = (reverse(name, args=[conversation.pk]) for name in ("delete", "api-deletion"))
+
+    assert "aligned-7" in client.get(page).text
+    assert "aligned-7" in client.post(page, follow=True).text
+    assert "aligned-7" in client.get(reverse("access-log"), {"conversation": conversation.pk}).text
+    after = client.get(reach).json()
+    assert (after["is_deleted"], after["models"]) == (
+        True,
+        [{"id": version.pk, "name": "aligned-7"}],
+    )
+    assert api_client(make_user(Role.ADMIN, "Other")).get(reach).status_code == 404
+
+
+def test_deleting_leaves_only_the_log_and_hashes(api, scribe, delete, stored_files):
     conversation = make_checked(scribe, flags={0: [flag(4, 2)]}, patient="Quillfeather")
     first, second = segments_of(api, conversation)
     work = [
@@ -47,13 +110,6 @@ def test_deleting_leaves_only_the_log_and_hashes(api, scribe, delete, stored_fil
     assert [model for model in models if model.objects.exists()] == [DeletedPair]
     assert stored_files() == []
     assert AccessEvent.objects.filter(action="delete", conversation_id=conversation.pk).exists()
-    for path in settings.EARMARK_HOME.glob("*.sqlite3*"):
-        assert b"Quillfeather" not in read_without_unlocking(path)
-
-
-def read_without_unlocking(path):
-    """In this process, closing the file would drop SQLite's own locks on it."""
-    return subprocess.check_output(["cat", path])
 
 
 def test_a_shared_recording_goes_with_its_last_conversation(api, scribe, delete, stored_files):
