@@ -25,9 +25,15 @@ def is_migrated() -> bool:
     return known_migrations() <= applied_migrations()
 
 
-def apply_only(migrations: set[Migration]) -> None:
-    """Bring a database with no tables to where another stood."""
-    executor = MigrationExecutor(connection)
+def apply_in_transaction(migrations: set[Migration]) -> None:
+    """Apply those of them that the database lacks, inside the caller's transaction."""
+
+    def settle(step: str, *details: object) -> None:
+        """As a commit would: run the deferred checks, and undo any SET CONSTRAINTS."""
+        if step == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, settle)
     leaves = executor.loader.graph.leaf_nodes()
     plan = [s for s in executor.migration_plan(leaves) if (s[0].app_label, s[0].name) in migrations]
     executor.migrate(leaves, plan)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import connection, transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -84,7 +84,7 @@ def fill(admin):
     Recording.objects.update(split="train")
     right = DIALOGUE.replace("civil court", "Symbicort").encode()
     attach_reference(taught.pk, read_transcript(right, "reference"))
-    with storing_model(SHIPPED_MODEL) as files:
+    with storing_model(SHIPPED_MODEL) as files, transaction.atomic():
         version = add_version(admin.team_id, read_card(SHIPPED_MODEL), files, is_imported=True)
     promote(admin.team_id, version, admin, "To try it.")
     add_webhook(admin.team_id, url="https://records.example.org/", events=["conversation.released"])

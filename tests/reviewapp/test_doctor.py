@@ -15,7 +15,7 @@ from django.utils import timezone
 from reviewapp.common.files import storing_files
 from reviewapp.jobs.models import Presence
 from reviewapp.jobs.presence import Pulse
-from reviewapp.operations.doctor import files
+from reviewapp.operations.doctor import files, services
 from reviewapp.operations.readiness import PROCESSES
 from reviewapp.operations.stored import stored_names
 from reviewapp.retention.sealing import unseal
@@ -59,6 +59,12 @@ def test_a_fault_is_explained_and_ends_with_status_1(capsys):
     with pytest.raises(SystemExit, match="1"):
         call_command("doctor")
     assert "Nothing is running for: playback, rechecks, training" in capsys.readouterr().out
+
+
+def test_a_site_that_is_stopped_is_at_fault_only_once_work_waits(scribe):
+    assert [finding.level for finding in services.workers()] == ["warning"]
+    make_conversation(scribe)
+    assert [finding.level for finding in services.workers()] == ["fault"]
 
 
 def test_faults_of_the_set_up_are_each_found(doctor, settings):

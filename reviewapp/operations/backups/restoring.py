@@ -22,7 +22,7 @@ from reviewapp.operations.backups.saving import Progress
 from reviewapp.operations.schema import (
     Migration,
     applied_migrations,
-    apply_only,
+    apply_in_transaction,
     known_migrations,
     tables_after,
 )
@@ -80,15 +80,16 @@ def _rebuilding(summary: archive.Summary) -> Iterator[dict[str, type[Model]]]:
         # SQLite alters tables only with its foreign keys off, which it fixes for a transaction.
         with connection.constraint_checks_disabled(), transaction.atomic():
             _drop_tables()
-            apply_only(migrations)
+            apply_in_transaction(migrations)
             models = tables_after(migrations)
             for model in models.values():
                 tables.clear(model)  # of rows that a migration added
             yield models
             for table, last_id in summary.last_ids.items():
                 tables.set_last_id(models[table], last_id)
-            connection.check_constraints()  # PostgreSQL alters no table with checks still to come
-            call_command("migrate", verbosity=0, interactive=False)
+            connection.check_constraints()
+            apply_in_transaction(known_migrations())
+            call_command("migrate", verbosity=0, interactive=False)  # for what follows every one
             log_change(None, Action.RESTORE, detail=f"a backup of {summary.taken_at}")
     except (DataError, IntegrityError) as error:
         cause = str(error).partition("\n")[0]  # the later lines quote the row

@@ -71,8 +71,10 @@ def storage() -> Iterator[Finding]:
 
 
 def workers() -> Iterator[Finding]:
-    if absent := readiness.absent_processes():
-        advice = "Start `earmark serve`, or each `earmark worker --queue NAME` and the scheduler."
+    advice = "Start `earmark serve`, or each `earmark worker --queue NAME` and the scheduler."
+    if not (present().exists() or open_jobs(None).exclude(state=JobState.FAILED).exists()):
+        yield warning("The site is stopped, and no job waits.", advice)
+    elif absent := readiness.absent_processes():
         yield fault(f"Nothing is running for: {', '.join(absent)}.", advice)
     else:
         yield ok("Each queue has a worker, and the scheduler runs.")
