@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from detector.checking import result
 from detector.lexicon.groups import Severity
@@ -16,7 +17,7 @@ from reviewapp.checks.settling import overlap, settle, standing_flags
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.text import Revision, Segment
 from reviewapp.jobs.models import Job, JobKind, JobState
-from reviewapp.jobs.queueing import enqueue
+from reviewapp.jobs.queueing import enqueue, run_again
 from reviewapp.registry.models import ModelVersion
 
 _NEIGHBOURS = 3
@@ -34,11 +35,18 @@ class Excerpt:
 
 def request_recheck(conversation: Conversation) -> None:
     """The conversation must be locked. With nothing to recheck, this only warms the worker."""
-    jobs = recheck_jobs(conversation)
-    is_coming = jobs.filter(state=JobState.QUEUED, attempts=0).exists()
-    if conversation.checked_at and not is_coming and conversation.segments.exists():
-        jobs.filter(state__in=[JobState.DONE, JobState.FAILED]).delete()
-        RecheckRequest.objects.create(conversation=conversation, job=enqueue(JobKind.RECHECK))
+    if not conversation.checked_at:
+        return
+    jobs = list(recheck_jobs(conversation).only("kind", "state", "attempts"))
+    if any((job.state, job.attempts) == (JobState.QUEUED, 0) for job in jobs):
+        return
+    # A job is used again, since a new one for each save took a third of the save's time.
+    now = timezone.now()  # as the due time, so that conversations take turns
+    ended = [
+        job for state in (JobState.FAILED, JobState.DONE) for job in jobs if job.state == state
+    ]
+    if not any(run_again(job, due_at=now) for job in ended) and conversation.segments.exists():
+        RecheckRequest.objects.create(conversation=conversation, job=enqueue(JobKind.RECHECK, now))
 
 
 def recheck_jobs(conversation: Conversation) -> QuerySet[Job]:

@@ -10,17 +10,18 @@ def visible_conversations(request: HttpRequest) -> ConversationQuerySet:
     return Conversation.objects.visible_to(signed_in_user(request)).with_status()
 
 
-def find_conversation(request: HttpRequest, pk: int) -> Conversation:
-    conversation = find_kept(request, pk)
+def find_conversation(request: HttpRequest, pk: int, with_status: bool = True) -> Conversation:
+    """The rows behind its status take longer to fetch than all else that a save reads."""
+    conversation = find_kept(request, pk, with_status)
     if conversation.text_expired_at:
         raise ExpiredError("Its text was deleted at the end of its retention time.")
     return conversation
 
 
-def find_kept(request: HttpRequest, pk: int) -> Conversation:
+def find_kept(request: HttpRequest, pk: int, with_status: bool = True) -> Conversation:
     """Even if its text has expired."""
     kept = Conversation.objects.kept_for(signed_in_user(request))
-    return get_object_or_404(kept.with_status(), pk=pk)
+    return get_object_or_404(kept.with_status() if with_status else kept, pk=pk)
 
 
 def lack_of_audio(conversation: Conversation) -> ConflictError | None:

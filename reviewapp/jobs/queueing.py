@@ -31,10 +31,12 @@ def retry_if_failed(job: Job) -> bool:
     return run_again(job, [JobState.FAILED])
 
 
-def run_again(job: Job, states: Sequence[JobState] = (JobState.DONE, JobState.FAILED)) -> bool:
+def run_again(
+    job: Job, states: Sequence[JobState] = (JobState.DONE, JobState.FAILED), **changes: Any
+) -> bool:
     ended = Job.objects.filter(pk=job.pk, state__in=states)
     afresh = {"attempts": 0, "progress": 0, "error": "", "finished_at": None}
-    if not ended.update(state=JobState.QUEUED, not_before=timezone.now(), **afresh):
+    if not ended.update(state=JobState.QUEUED, not_before=timezone.now(), **afresh, **changes):
         return False
     _ring_on_commit(job)
     return True

@@ -52,7 +52,7 @@ def _obstacle(conversation: Conversation, user: User) -> ConflictError | None:
     if conversation.has_reference and not conversation.checked_at:
         cause = "This conversation was imported with its review, which is applied after the check."
         return ConflictError("not_ready", cause)
-    if conversation.holder not in (None, user):
+    if conversation.claimed_by_id != user.pk and conversation.holder:
         return ConflictError("claimed", f"{conversation.holder} is reviewing this conversation.")
     return None
 

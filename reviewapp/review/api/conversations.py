@@ -152,7 +152,7 @@ class Played(APIView):
     @extend_schema(request=PlayedSerializer, responses=schema.HeardSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Record what a person has played, as [start, end] pairs in seconds."""
-        conversation = find_conversation(request, pk)
+        conversation = find_conversation(request, pk, with_status=False)
         spans_ms = validated(PlayedSerializer, request.data)["ranges"]
         conversation = claims.note_played(conversation.pk, signed_in_user(request), spans_ms)
         return Response({"heard_percent": conversation.heard_percent})

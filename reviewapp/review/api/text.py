@@ -48,7 +48,7 @@ class OneSegment(APIView):
 @api_view(["POST"])
 def edits(request: Request, pk: int) -> Response:
     """Edit several segments as one revision: all of them, or none."""
-    find_conversation(request, pk)
+    find_conversation(request, pk, with_status=False)
     write, fields = read_text_write(request, serializers.EditsSerializer, pk)
     wanted = [Edit(**edit) for edit in fields["edits"]]
     named = [edit.segment for edit in wanted]

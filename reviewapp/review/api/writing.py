@@ -68,4 +68,4 @@ def answer_with_changes(
         current["order"] = list(conversation.segments.current().values_list("pk", flat=True))
         return conflict.as_response(**current, segment=next(iter(current["segments"]), None))
     log_access_once(request, Action.EDIT, pk)
-    return Response(changes_since(find_conversation(request, pk), stamp, named))
+    return Response(changes_since(find_conversation(request, pk, with_status=False), stamp, named))

@@ -7,14 +7,19 @@ const SLOWEST_POLL_MS = 5000;
 
 /** Fetches the recheck of each edit and, for someone who only reads, the reviewer's changes. */
 export async function watchForNews(transcript: Transcript, claim: Claim): Promise<never> {
-  let waitMs = RECHECK_POLL_MS;
-  // Asking slows down for a recheck that does not come, and each edit speeds it up again.
-  transcript.changed.listen(() => (waitMs = RECHECK_POLL_MS));
+  let since = performance.now();
   for (;;) {
-    if (transcript.rechecking || claim.readOnly) {
-      waitMs = transcript.rechecking ? Math.min(waitMs * 1.1, SLOWEST_POLL_MS) : SLOWEST_POLL_MS;
-      await pause(waitMs);
+    if (transcript.rechecking) {
+      // The longer a recheck takes, the less often it is asked for: the server is busy enough.
+      const waitedMs = performance.now() - since;
+      await pause(Math.min(Math.max(waitedMs / 2, RECHECK_POLL_MS), SLOWEST_POLL_MS));
+      await transcript.catchUp().catch(requestError);
+      continue;
+    }
+    if (claim.readOnly) {
+      await pause(SLOWEST_POLL_MS);
       await transcript.catchUp().catch(requestError);
     } else await Promise.race([transcript.changed.next(), claim.changed.next()]);
+    since = performance.now();
   }
 }
