@@ -15,6 +15,7 @@ from statistics import quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from django.db import transaction
 from exports import WORDS_A_MINUTE, text_of
 from reporting import print_machine, print_table
 from scratch_site import run, scratch_site
@@ -67,7 +68,7 @@ def fill(admin: Any, size: int) -> None:
         line = {"user": admin, "team": admin.team, "action": Action.READ, "conversation_id": pk}
         AccessEvent.objects.bulk_create(AccessEvent(**line) for _ in range(LOG_LINES_EACH))
     attach_reference(pk, read_transcript(text.replace(" the ", " a ").encode(), "reference"))
-    with storing_model(SHIPPED_MODEL) as files:
+    with storing_model(SHIPPED_MODEL) as files, transaction.atomic():
         version = add_version(admin.team_id, read_card(SHIPPED_MODEL), files, is_imported=True)
     promote(admin.team_id, version, admin, "So that the site has a model of its own.")
 

@@ -110,24 +110,28 @@ def test_a_backup_taken_during_use_restores_the_same_site_on_either_database(adm
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
     assert path.read_bytes().startswith(encryption.MAGIC)
 
-    # Under PostgreSQL this goes there from SQLite. Each site has another secret key.
-    with new_site(tmp_path / "last") as last:
-        home = tmp_path / "between"
-        between = Site(home, last.environment | {"EARMARK_HOME": str(home), "DATABASE_URL": ""})
-        succeed(between, "restore", path, "--key-file", key)
-        succeed(between, "backup", tmp_path / "site.tar")
-        succeed(last, "restore", tmp_path / "site.tar")
+    actions = ["restore"]
+    with new_site(tmp_path / "last") as last:  # each site has another secret key
+        if connection.vendor == "postgresql":  # go there by way of SQLite
+            home = tmp_path / "between"
+            sqlite = Site(home, last.environment | {"EARMARK_HOME": str(home), "DATABASE_URL": ""})
+            succeed(sqlite, "restore", path, "--key-file", key)
+            succeed(sqlite, "backup", path, "--key-file", key)
+            actions += ["back_up", "restore"]
+        succeed(last, "restore", path, "--key-file", key)
         found = contents_of(last)
-        refused = last.run("restore", str(tmp_path / "site.tar"))
-        succeed(last, "backup", tmp_path / "again.tar")
 
-    log, added = expected["rows"].pop(LOG), found["rows"].pop(LOG)
-    assert added[: len(log)] == log
-    assert [line["action"] for line in added[len(log) :]] == ["restore", "back_up", "restore"]
+    log, longer = expected["rows"].pop(LOG), found["rows"].pop(LOG)
+    assert longer[: len(log)] == log
+    assert [line["action"] for line in longer[len(log) :]] == actions
     assert found == expected
-    assert (refused.returncode, "not empty" in refused.stderr) == (2, True)
-    last_ids = verify(tmp_path / "again.tar", None).last_ids
-    assert last_ids["conversations_conversation"] == doomed.pk  # so it is never given out again
+    assert found["last_conversation"] == doomed.pk  # so that it is never given out again
+
+
+def test_a_site_that_is_not_empty_is_refused(admin, stored_files):
+    with pytest.raises(CommandError, match="this site is not empty"):
+        call_command("restore", OLDEST)
+    assert (User.objects.get(), stored_files()) == (admin, [])
 
 
 def test_a_snapshot_sees_one_moment_and_holds_up_no_write(admin):
