@@ -49,7 +49,7 @@ def lift_legal_hold(request: HttpRequest, pk: int) -> None:
 def _log(request: HttpRequest, action: Action, hold: LegalHold) -> None:
     """Without the reason, which may name a patient."""
     scope = "" if hold.conversation_id else ", on the whole team"
-    log_access(request, action, hold.conversation_id, detail=f"{hold}{scope}")
+    log_access(request, action, hold.conversation_id, detail=f"number {hold.pk}{scope}")
 
 
 @receiver(deleting)

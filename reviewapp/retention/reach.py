@@ -16,7 +16,6 @@ OUT_OF_REACH = (
     "files that were exported, and text that was copied",
     "the folder from which it was taken in",
     "words that were added to the vocabulary or to someone\u2019s text expansions",
-    "edits that a browser has not yet sent",
 )
 
 
