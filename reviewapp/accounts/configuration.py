@@ -1,6 +1,7 @@
 """How people sign in, as read from the environment. The settings import it, so it has no models."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from datetime import timedelta
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ DEFAULT_TEAM_NAME = "Default"
 MAX_TEAM_NAME = 100
 
 _ROLES = ("scribe", "qa", "admin")
+_ENTRY_BEFORE = re.compile(rf"(?!\s*(cn|ou)=)[^=]*=\s*({'|'.join(_ROLES)})\b", re.IGNORECASE)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _ANSWERS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("", "0", "false", "no", "off"), False
@@ -76,6 +78,8 @@ def read_provider() -> Provider | None:
 
 def _grant(entry: str) -> Grant:
     group, _, gives = entry.rpartition("=")  # a directory's group names hold "=" and ","
+    if _ENTRY_BEFORE.match(group):
+        raise ImproperlyConfigured("EARMARK_OIDC_GROUPS needs semicolons between its entries")
     role, _, team = gives.partition("@")
     grant = Grant(group.strip(), role.strip().lower(), team.strip() or DEFAULT_TEAM_NAME)
     if not grant.group or grant.role not in _ROLES or len(grant.team) > MAX_TEAM_NAME:

@@ -27,9 +27,8 @@ def watch_activity(get_response: View) -> View:
         response = get_response(request)
         if isinstance(token := getattr(request, "auth", None), Token):
             note_use(token)
-        elif SESSION_KEY in request.session and _is_activity(request, response):
-            if _idle_seconds(request) >= _NOTE_EVERY_SECONDS:
-                note_activity(request)
+        elif _is_activity(request, response) and _is_note_old(request):
+            note_activity(request)
         return response
 
     return respond
@@ -61,6 +60,10 @@ def _start_the_clock(request: HttpRequest, **details: Any) -> None:
 
 def _idle_seconds(request: HttpRequest) -> float:
     return time.time() - float(request.session.get(_ACTIVE_AT, 0))
+
+
+def _is_note_old(request: HttpRequest) -> bool:
+    return SESSION_KEY in request.session and _idle_seconds(request) >= _NOTE_EVERY_SECONDS
 
 
 def _is_activity(request: HttpRequest, response: HttpResponseBase) -> bool:

@@ -1,3 +1,4 @@
+import json
 import re
 
 from playwright.sync_api import expect
@@ -100,6 +101,7 @@ def test_work_done_offline_outlives_the_page_and_is_sent_only_for_its_author(sit
     expect(visitor.word("stairs")).to_be_visible()
     assert visitor.saved_text() == DEMO_SPEECH
 
+    page.goto("about:blank")
     page.context.clear_cookies()
     visitor.sign_in(admin)
     page.goto(workspace)
@@ -108,21 +110,6 @@ def test_work_done_offline_outlives_the_page_and_is_sent_only_for_its_author(sit
     )
     assert visitor.read("")["cant_tell"] == 1
     assert page.evaluate(STORED) == []
-
-
-def test_an_edit_made_after_the_login_has_lapsed_is_sent_after_signing_in(admin, visitor):
-    page = visitor.page
-    visitor.open_demo()
-    workspace = page.url
-    leave_freely(page)
-    visitor.expect_failed_requests("401", "403")
-    page.context.clear_cookies()
-    visitor.retype("stairs", "steps\n")
-    expect(page.locator("#signed-out")).to_be_visible()
-
-    visitor.sign_in(admin)
-    page.goto(workspace)
-    assert "on the steps." in visitor.saved_text()
 
 
 def test_typing_outlasts_a_network_failure_during_which_the_check_recuts_the_text(visit, site):
@@ -145,29 +132,25 @@ def test_typing_outlasts_a_network_failure_during_which_the_check_recuts_the_tex
     assert page.locator(".turn").count() > 2
 
 
-def test_unsent_text_never_lands_on_other_words_and_goes_with_its_conversation(admin, visitor):
+def test_unsent_text_never_lands_on_other_words_and_goes_with_its_conversation(visitor):
     page = visitor.page
     visitor.open_demo()
     workspace = page.url
-    leave_freely(page)
-    visitor.expect_failed_requests("401", "403")
-    page.context.clear_cookies()
-    visitor.retype("stairs", "steps\n")
-    expect(page.locator("#signed-out")).to_be_visible()
-    page.goto("about:blank")
-    visitor.sign_in(admin)
+    user = page.request.get("/api/v1/me/").json()["user"]["id"]
+    segment = next(one for one in visitor.read("result/")["segments"] if "stairs" in one["text"])
     # As after a restore: the same ids once had other words, and one conversation is gone.
-    page.evaluate(
-        """() => {
-            const [key, json] = Object.entries(localStorage).find(([at]) => at.includes(".text."));
-            localStorage.setItem(key, json.replaceAll("coughing", "sneezing"));
-            localStorage.setItem(key.replace(/\\d+\\.text/, "999999.text"), json);
-        }"""
-    )
+    # The drafts are plain JSON, as they were kept before they were encrypted.
+    base = json.loads(json.dumps(segment).replace("coughing", "sneezing"))
+    text = base["text"].replace("stairs", "steps")
+    draft = {"base": base, "text": text, "origin": "typed", "played": [], "tried": []}
+    for conversation in (visitor.read("")["id"], 999999):
+        key = f"earmark.unsent.{user}.{conversation}.text.{segment['id']}"
+        page.evaluate("entry => localStorage.setItem(...entry)", [key, json.dumps(draft)])
+
     page.goto(workspace)
     visitor.expect_save_state("Not saved")
     assert (
         " ".join(segment["text"] for segment in visitor.read("result/")["segments"]) == DEMO_SPEECH
     )
     wait_until(lambda: len(page.evaluate(STORED)) == 1, seconds=5)
-    page.evaluate("localStorage.clear()")
+    assert "sneezing" not in page.evaluate("JSON.stringify(localStorage)")

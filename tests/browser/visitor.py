@@ -49,7 +49,7 @@ class Visitor:
     def __init__(self, context, site):
         self.page = context.new_page()
         self.faults = []
-        self._site = site
+        self._origins = (site.url + "/",)
         self._expected_failures = []
         context.on("request", self._note_request)
         context.on("console", self._note_message)
@@ -61,10 +61,17 @@ class Visitor:
 
     def sign_in(self, account):
         self.page.goto("/accounts/login/")
+        self.give_password(account)
+        expect(self.page.get_by_role("heading", name="Conversations")).to_be_visible()
+
+    def give_password(self, account):
         self.page.get_by_label("Username").fill(account.name)
         self.page.get_by_label("Password").fill(account.password)
         self.press("Sign in")
-        expect(self.page.get_by_role("heading", name="Conversations")).to_be_visible()
+
+    def trust(self, url):
+        """Another site, to which a page may send its visitor."""
+        self._origins += (url + "/",)
 
     def press(self, name):
         self.page.get_by_role("button", name=name).first.click()
@@ -84,6 +91,9 @@ class Visitor:
 
     def wait_for_flags(self):
         expect(self.page.locator(".flag").first).to_be_attached(timeout=CHECK_MS)
+        self.wait_until_ready()
+
+    def wait_until_ready(self):
         self.page.wait_for_function("() => performance.getEntriesByName('earmark-ready').length")
 
     def open_demo(self, text=DEMO_TEXT):
@@ -138,12 +148,14 @@ class Visitor:
 
     def _note_request(self, request):
         # Chromium draws the icons of its own controls from data: URLs.
-        if not request.url.startswith((self._site.url + "/", "data:")):
+        if not request.url.startswith((*self._origins, "data:")):
             self.faults.append(f"request to {request.url}")
 
     def _note_message(self, message):
-        expected = message.text.startswith("Failed to load resource") and any(
-            cause in message.text for cause in self._expected_failures
+        # A page asks after its session by the clock, so also during an outage that a test makes.
+        is_by_the_clock = message.location["url"].endswith("/api/v1/me/session/")
+        expected = message.text.startswith("Failed to load resource") and (
+            is_by_the_clock or any(cause in message.text for cause in self._expected_failures)
         )
         if message.type == "error" and not expected:
             self.faults.append(message.text)

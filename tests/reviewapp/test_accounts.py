@@ -47,7 +47,7 @@ def test_a_token_is_not_stored(scribe):
         lambda: User.objects.update(is_active=False),
         lambda: Token.objects.all().delete(),
     ],
-    ids=["expired", "deactivated", "deleted"],
+    ids=["expired", "deactivated", "revoked"],
 )
 def test_a_token_can_stop_working(api, revoke):
     assert api.get(LIST).status_code == 200

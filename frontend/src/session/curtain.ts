@@ -1,5 +1,5 @@
 import { find } from "../shared/dom";
-import { session } from "./data";
+import { csrfToken, session } from "./data";
 import { reasonsToStay, signingOut } from "./signals";
 
 /** Hides the page at sign-out, and leaves it for the sign-in page unless that would lose work. */
@@ -28,6 +28,8 @@ export class Curtain {
   }
 
   lift(): void {
+    const tokens = document.querySelectorAll<HTMLInputElement>("[name=csrfmiddlewaretoken]");
+    for (const token of tokens) token.value = csrfToken();
     this.set(false);
     this.dialog.close();
   }

@@ -10,13 +10,14 @@ interface SessionData {
 
 export const session: SessionData = JSON.parse(find("#session-data").textContent ?? "");
 
-export function senderHeaders(): Record<string, string> {
-  // Read afresh each time, since signing in again in another tab replaces it.
+/** Read afresh each time, since signing in again in another tab replaces it. */
+export function csrfToken(): string {
   const prefix = `${session.csrf_cookie}=`;
   const cookie = document.cookie.split("; ").find((pair) => pair.startsWith(prefix));
-  return {
-    "X-CSRFToken": cookie?.slice(prefix.length) ?? "",
-    // Someone else may have signed in since, and this page's work is not theirs.
-    "X-Earmark-User": String(session.user),
-  };
+  return cookie?.slice(prefix.length) ?? "";
+}
+
+/** Someone else may have signed in since, and this page's work is not theirs. */
+export function senderHeaders(): Record<string, string> {
+  return { "X-CSRFToken": csrfToken(), "X-Earmark-User": String(session.user) };
 }

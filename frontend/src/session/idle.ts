@@ -47,13 +47,13 @@ export class IdleClock {
   async ask(method: "GET" | "POST"): Promise<void> {
     if (this.isAsking) return;
     this.isAsking = true;
-    const askedAt = (this.askedAt = Date.now());
+    this.askedAt = Date.now();
     const init = { method, headers: senderHeaders(), signal: AbortSignal.timeout(4 * ASK_MS) };
     const read = (response: Response): Promise<{ seconds_left: number }> => response.json();
     const answer = await request(session.urls.session, init, read).catch(requestError);
     this.isAsking = false;
     if ("problem" in answer) return answer.signedOut ? this.curtain.leave() : undefined;
-    if (method === "POST") this.reportedAt = askedAt;
+    if (method === "POST") this.reportedAt = this.askedAt;
     this.serverEndsAt = Date.now() + answer.seconds_left * 1000;
     // The two clocks differ by a moment, which is no reason to show the text again.
     if (this.curtain.isDrawn && answer.seconds_left * 1000 > ASK_MS) this.curtain.lift();

@@ -1,4 +1,5 @@
 /** What the upload and replace pages share: their form's messages, progress and sending. */
+import { csrfToken } from "../session/data";
 import { busy } from "../session/signals";
 import { find, setText } from "../shared/dom";
 import { percent } from "../shared/format";
@@ -12,7 +13,6 @@ export interface Receipt {
 
 export const form = find<HTMLFormElement>("#upload");
 export const submit = find<HTMLButtonElement>("[type=submit]", form);
-export const csrfToken = find<HTMLInputElement>("[name=csrfmiddlewaretoken]", form).value;
 
 export function isSending(): boolean {
   return !find(".upload-progress").hidden;
@@ -38,7 +38,6 @@ export function showFailure(error: RequestError): void {
   const inputs = [...form.querySelectorAll("input")].filter(({ name }) => name in fields);
   for (const input of inputs) showProblem(input, fields[input.name]?.join(" ") ?? "");
   if (inputs.length) focusFirstProblem();
-  else if (error.signedOut) showNotice("You are signed out. Reload this page to sign in again.");
   else if (error.status === 409) showNotice(detail);
   else showNotice(`${detail} Your files are still chosen, so you can try again.`);
 }
@@ -61,7 +60,7 @@ export function send(
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open(method, form.dataset.apiUrl ?? "");
-    request.setRequestHeader("X-CSRFToken", csrfToken);
+    request.setRequestHeader("X-CSRFToken", csrfToken());
     request.responseType = "json";
     request.upload.addEventListener("progress", (event) => {
       busy.send();

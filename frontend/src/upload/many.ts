@@ -1,9 +1,9 @@
+import { senderHeaders } from "../session/data";
 import { find, setText } from "../shared/dom";
 import { counted } from "../shared/format";
 import { request, requestError } from "../shared/http";
 import type { Found } from "./dropping";
 import {
-  csrfToken,
   details,
   form,
   isSending,
@@ -78,7 +78,7 @@ export class Many {
     if (paths.length > limit) {
       return showNotice(`This page takes ${limit} files at a time. For more, use earmark ingest.`);
     }
-    const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken };
+    const headers = { "Content-Type": "application/json", ...senderHeaders() };
     const init = { method: "POST", headers, body: JSON.stringify({ paths }) };
     const url = this.root.dataset.url ?? "";
     this.plan.add(found, await request<Pairing>(url, init, (response) => response.json()));

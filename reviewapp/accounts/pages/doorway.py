@@ -126,7 +126,7 @@ def join(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_GET
 def leave_for_sso(request: HttpRequest) -> HttpResponse:
-    """Reached by a link: the policy's `form-action` would stop a form's redirect to another site."""
+    """Reached by a link: the policy's `form-action` stops a form's redirect to another site."""
     provider, destination = _provider(), Destination.of(request)
     request.session[_AFTER_SSO] = [destination.address, destination.user_id]
     try:

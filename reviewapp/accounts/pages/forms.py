@@ -58,7 +58,11 @@ class ChangePasswordForm(PasswordForm, NewPasswordForm):
 
 class CodeForm(forms.Form):
     code = forms.CharField(
-        max_length=32, widget=forms.TextInput({"autocomplete": "one-time-code", "autofocus": True})
+        max_length=32,
+        # In plain sight, but like a password it is not written back into the box.
+        widget=forms.PasswordInput(
+            {"type": "text", "autocomplete": "one-time-code", "autofocus": True}
+        ),
     )
 
 

@@ -113,7 +113,8 @@ class Command(SiteCommand):
         if len(label) > tokens.MAX_NAME:
             raise RefusedError(f"--label may have {tokens.MAX_NAME} characters at most")
         token, key = tokens.grant(None, user, label, days)
-        self._say(f"Token {token.pk} lasts until {_day(token.expires_at)}.")
+        if sys.stderr.isatty():  # a script may be reading both streams
+            self._say(f"Token {token.pk} lasts until {_day(token.expires_at)}.")
         return key
 
     def _revoke(self, user: User, token_id: int | None) -> None:
