@@ -33,7 +33,7 @@ def cases_of(context: Any, figure: Figure) -> str:
 def value(context: Any, figure: Figure) -> SafeString:
     if figure.value is None:
         return format_html('<span class="muted">{}</span>', "Too few" if figure.n else _NO_DATA)
-    text = "\u2248" * figure.is_estimate + "~" * figure.is_predicted + figure.text
+    text = "\u2248" * figure.is_estimate + "about " * figure.is_predicted + figure.text
     if url := cases_of(context, figure):
         return format_html('<a href="{}" class="value {}">{}</a>', url, figure.basis, text)
     return format_html('<span class="value {}">{}</span>', figure.basis, text)
