@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from math import ceil, inf
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -24,13 +24,21 @@ _STEPS_A_ROUND = 20, 2_000  # between validations; within this, a third of an ep
 OnProgress = Callable[[float, int | None, dict[str, float]], None]
 
 
+class _HasFrames(Protocol):
+    @property
+    def frames(self) -> Tensor: ...
+
+
+_Framed = TypeVar("_Framed", bound=_HasFrames)
+
+
 def batches_by_length(
-    clips: Sequence[Clip], batch_frames: int, random: np.random.Generator
-) -> list[list[Clip]]:
+    clips: Sequence[_Framed], batch_frames: int, random: np.random.Generator
+) -> list[list[_Framed]]:
     """Clips of like length go together, so that little of a batch is padding."""
     lengths = np.array([len(clip.frames) for clip in clips])
     order = np.argsort(lengths * random.uniform(1, 1 + _LENGTH_JITTER, len(clips)))
-    batches: list[list[Clip]] = []
+    batches: list[list[_Framed]] = []
     longest = 0
     for at in order:
         longest = max(longest, lengths[at])

@@ -55,7 +55,7 @@ def speech_frames(
     frames = {}
     for recording, wanted in spans.items():
         path = folder / fingerprint(recording, sorted(wanted))
-        frames[recording] = _kept(path, lambda: encode(recording))  # noqa: B023
+        frames[recording] = kept(path, lambda: encode(recording))  # noqa: B023
         done += len(wanted)
     return {segment: frames[segment.recording][str(segment.span)] for segment in segments}
 
@@ -72,8 +72,8 @@ def read_texts(
     for at in range(0, len(texts), _TEXTS_A_FILE):
         on_progress(at / len(texts))
         some = texts[at : at + _TEXTS_A_FILE]
-        kept = _kept(folder / fingerprint(some), lambda: {"means": text_means(some)})  # noqa: B023
-        means.update(zip(some, kept["means"], strict=True))
+        read = kept(folder / fingerprint(some), lambda: {"means": text_means(some)})  # noqa: B023
+        means.update(zip(some, read["means"], strict=True))
     return means
 
 
@@ -96,7 +96,8 @@ def as_clips(
     ]
 
 
-def _kept(path: Path, compute: Callable[[], dict[str, Tensor]]) -> dict[str, Tensor]:
+def kept(path: Path, compute: Callable[[], dict[str, Tensor]]) -> dict[str, Tensor]:
+    """The tensors, mapped from the file, which is written first if it is not there."""
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         part = path.with_suffix(".part")
