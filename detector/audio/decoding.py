@@ -11,13 +11,21 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
-from detector.audio.track import Track
-from detector.audio.truncation import declared_bytes, require_whole
+from detector.audio.cursor import Cursor
+from detector.audio.mixing import mixed_channels, mixed_tracks
+from detector.audio.track import Track, audible_streams
+from detector.audio.truncation import (
+    declared_bytes,
+    outruns_its_header,
+    require_whole,
+    require_whole_ogg,
+)
 from detector.errors import BadInputError
 
 SAMPLE_RATE_HZ = 16_000
 MAX_AUDIO_BYTES = 2 * 1024**3
 MAX_AUDIO_HOURS = 4
+MAX_TRACKS = 8
 
 _BLOCK_SAMPLES = 20 * SAMPLE_RATE_HZ
 _MAX_LEVEL = 2**15  # float files may pass full scale, but their squares must stay finite
@@ -38,61 +46,74 @@ def require_audio(source: Source, name: str) -> int | None:
     """Refuse a file whose first seconds cannot be decoded. Returns the ms that it claims."""
     with closing(stream_samples(source, name)) as blocks:
         next(blocks)
-    with _opened(source, name) as container:
-        return container.duration and container.duration * 1000 // av.time_base
+    with _opened(source, name) as tracks:
+        duration = tracks[0].container.duration
+        return duration and duration * 1000 // av.time_base
 
 
 def stream_samples(source: Source, name: str) -> Generator[Samples]:
     """Yield the recording in blocks of some seconds, so that its length costs no memory."""
     count = 0
-    with _opened(source, name) as container:
-        track = Track(container)
-        for block in _mono_blocks(track):
+    with _opened(source, name) as tracks:
+        for block in mixed_tracks([_mono_blocks(track) for track in tracks]):
             count += len(block)
             if count > MAX_AUDIO_HOURS * 3600 * SAMPLE_RATE_HZ:
                 raise BadInputError(name, _TOO_LONG)
             yield block
-        if not track.decoded_s:
+        if not (heard := [track for track in tracks if track.decoded_s]):
             raise BadInputError(name, "the audio track is empty or too damaged")
         if not count:  # too few samples to resample
             yield from _silence(SAMPLE_RATE_HZ // 1000)
-        if track.is_mostly_lost():
+        if any(track.is_mostly_lost() for track in heard):
             raise BadInputError(name, "most of the audio is too damaged to decode")
-        require_whole(track.missing_s(), name)
+        require_whole(max(track.missing_s() for track in heard), name)
 
 
 @contextmanager
-def _opened(source: Source, name: str) -> Iterator[InputContainer]:
+def _opened(source: Source, name: str) -> Iterator[list[Track]]:
+    """Each track has a container of its own, so that none is held while another catches up."""
     with ExitStack() as stack:
         try:
             file = stack.enter_context(source.open("rb")) if isinstance(source, Path) else source
         except OSError as error:
             raise BadInputError.unreadable(name, error) from error
-        size = file.seek(0, io.SEEK_END)
-        missing_bytes = declared_bytes(file) - size
-        file.seek(0)
         stack.callback(file.seek, 0)
-        if not size:
+        if not (size := file.seek(0, io.SEEK_END)):
             raise BadInputError(name, "the file is empty")
         if size > MAX_AUDIO_BYTES:
             raise BadInputError(name, f"the file is over the limit of {MAX_AUDIO_BYTES >> 30} GB")
+        require_whole_ogg(file, name)
+        missing_bytes = declared_bytes(file) - size
+        options = _NO_OTHER_FILES | ({"ignore_length": "1"} if outruns_its_header(file) else {})
+        file.seek(0)
+
+        def container_of(reader: BinaryIO | Cursor) -> InputContainer:
+            opened = av.open(reader, "r", container_options=options, metadata_errors="replace")
+            return stack.enter_context(opened)
+
         try:
-            container = stack.enter_context(
-                av.open(file, "r", container_options=_NO_OTHER_FILES, metadata_errors="replace")
-            )
-            if not container.streams.audio:
-                raise BadInputError(name, "the file has no audio track")
-            if _is_too_long(container):
-                raise BadInputError(name, _TOO_LONG)
-            bit_rate = container.streams.audio[0].bit_rate
-            if container.format.name in ("wav", "mp3") and bit_rate:
-                missing_s = 8 * missing_bytes / bit_rate
-                if missing_s < MAX_AUDIO_HOURS * 3600:  # more is a streaming writer's placeholder
-                    require_whole(missing_s, name)
-            yield container
+            first = container_of(file)
+            _require_usable(first, missing_bytes, name)
+            others = [container_of(Cursor(file)) for _ in audible_streams(first)[1:]]
+            yield [Track(container, at) for at, container in enumerate([first, *others])]
         except av.FFmpegError as error:
             cause = "this is not audio; it is damaged, a playlist or another kind of file"
             raise BadInputError(name, cause) from error
+
+
+def _require_usable(container: InputContainer, missing_bytes: int, name: str) -> None:
+    if not container.streams.audio:
+        raise BadInputError(name, "the file has no audio track")
+    if not (streams := audible_streams(container)):
+        raise BadInputError(name, "its audio is in an unknown codec; export it as PCM WAV or MP3")
+    if len(streams) > MAX_TRACKS:
+        raise BadInputError(name, f"the file is over the limit of {MAX_TRACKS} audio tracks")
+    if _is_too_long(container):
+        raise BadInputError(name, _TOO_LONG)
+    if container.format.name in ("wav", "mp3") and (bit_rate := streams[0].bit_rate):
+        missing_s = 8 * missing_bytes / bit_rate
+        if missing_s < MAX_AUDIO_HOURS * 3600:  # more is a streaming writer's placeholder
+            require_whole(missing_s, name)
 
 
 def _is_too_long(container: InputContainer) -> bool:
@@ -108,20 +129,21 @@ def _is_too_long(container: InputContainer) -> bool:
 
 
 def _mono_blocks(track: Track) -> Iterator[Samples]:
+    yield from _silence(round(track.delay_s * SAMPLE_RATE_HZ))
     resampler, shape = None, None
     for gap_s, frame in track.frames():
         # Joined MP3s and call recordings can change rate or channels part-way through.
         frame_shape = (frame.format.name, frame.layout.name, frame.sample_rate)
         if resampler is None or frame_shape != shape or gap_s:
             if resampler:
-                yield from map(_mixed_down, resampler.resample(None))
+                yield from map(_mono, resampler.resample(None))
             yield from _silence(round(gap_s * SAMPLE_RATE_HZ))
             shape = frame_shape
             resampler = av.AudioResampler("flt", rate=SAMPLE_RATE_HZ, frame_size=_BLOCK_SAMPLES)
         frame.pts = None
-        yield from map(_mixed_down, resampler.resample(frame))
+        yield from map(_mono, resampler.resample(frame))
     if resampler:
-        yield from map(_mixed_down, resampler.resample(None))
+        yield from map(_mono, resampler.resample(None))
 
 
 def _silence(count: int) -> Iterator[Samples]:
@@ -129,12 +151,7 @@ def _silence(count: int) -> Iterator[Samples]:
         yield np.zeros(min(_BLOCK_SAMPLES, count - done), np.float32)
 
 
-def _mixed_down(frame: av.AudioFrame) -> Samples:
-    """Weigh all channels alike: FFmpeg's own mix drops the one that it takes for a subwoofer."""
+def _mono(frame: av.AudioFrame) -> Samples:
     channels = frame.to_ndarray().reshape(-1, frame.layout.nb_channels)
-    channels = np.nan_to_num(channels, posinf=1, neginf=-1).clip(-_MAX_LEVEL, _MAX_LEVEL)
-    # A channel that was wired the wrong way round would cancel its twin.
-    products = channels.T @ channels
-    loudest = products[products.diagonal().argmax()]
-    signs = np.where(loudest < -loudest.max() / 2, -1, 1).astype(np.float32)
-    return np.asarray(channels @ signs / len(signs), np.float32)
+    finite = np.nan_to_num(channels, posinf=1, neginf=-1).clip(-_MAX_LEVEL, _MAX_LEVEL)
+    return mixed_channels(finite)

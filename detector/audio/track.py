@@ -6,15 +6,24 @@ import av
 from av.container import InputContainer
 
 _MIN_GAP_S = 0.1  # less is jitter in the time stamps
-_EXACT_LENGTHS = {"flac", "aiff", "mov", "asf"}  # in other formats, FFmpeg may have estimated it
+# In other formats, FFmpeg may have estimated the length.
+_EXACT_LENGTHS = {"flac", "aiff", "mov", "asf", "au"}
+
+
+def audible_streams(container: InputContainer) -> list[av.AudioStream]:
+    """A stream that FFmpeg has no decoder for has no codec context."""
+    return [stream for stream in container.streams.audio if stream.codec_context]
 
 
 class Track:
-    def __init__(self, container: InputContainer) -> None:
-        self._container = container
+    def __init__(self, container: InputContainer, number: int) -> None:
+        streams = audible_streams(container)
+        starts_s = [float((one.start_time or 0) * (one.time_base or 0)) for one in streams]
+        self.container = container
         self._kind = container.format.name.partition(",")[0]
-        self._stream = stream = container.streams.audio[0]
-        self._start_s = float((stream.start_time or 0) * (stream.time_base or 0))
+        self._stream = stream = streams[number]
+        self._start_s = starts_s[number]
+        self.delay_s = self._start_s - min(starts_s)  # behind the earliest track
         self._claimed_s = float((stream.duration or 0) * (stream.time_base or 0)) or (
             (container.duration or 0) / av.time_base
         )
@@ -25,7 +34,7 @@ class Track:
     def frames(self) -> Iterator[tuple[float, av.AudioFrame]]:
         """Each frame, with the seconds of audio that are missing before it."""
         uncounted_s = 0.0
-        for packet in self._container.demux(self._stream):
+        for packet in self.container.demux(self._stream):
             try:
                 frames = packet.decode()
             except av.FFmpegError:  # as in any player, a damaged packet does not cost the recording
@@ -47,7 +56,7 @@ class Track:
     def is_mostly_lost(self) -> bool:
         """Ask after the last frame. Pauses lose only time, and pictures only bytes."""
         lost_time = 2 * self.decoded_s < max(self._own_claimed_s(), self._end_s)
-        return lost_time and 2 * self._decoded_bytes < (self._container.size or 0)
+        return lost_time and 2 * self._decoded_bytes < (self.container.size or 0)
 
     def missing_s(self) -> float:
         """Ask after the last frame: how much the header declares beyond it."""
@@ -59,7 +68,7 @@ class Track:
     def _own_claimed_s(self) -> float:
         """Some formats give only the length of the whole, and pictures may outlast the sound."""
         is_shared = self._kind == "asf" or not self._stream.duration
-        return 0 if is_shared and len(self._container.streams) > 1 else self._claimed_s
+        return 0 if is_shared and len(self.container.streams) > 1 else self._claimed_s
 
     def _uncounted_s(self, damaged_bytes: int) -> float:
         """MP3 has no time stamps: FFmpeg counts any run of damaged bytes as one frame."""

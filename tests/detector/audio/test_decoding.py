@@ -14,6 +14,7 @@ from detector.errors import BadInputError
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "formats" / "audio"
 FORMATS = {"mp3": "libmp3lame", "mp4": "aac", "webm": "libopus", "flac": "flac"}
+CODECS = FORMATS | {"ogg": "libopus"}
 VARIABLE_BITRATE = {"flags": "+qscale", "global_quality": "590"}
 
 
@@ -30,7 +31,7 @@ def encoded(channels, kind="wav", rate_hz=16_000, options=None, video=False):
         pictures = container.add_stream("mpeg4", rate=1) if video else None
         if channels:
             layout = ["mono", "stereo"][len(channels) - 1]
-            sound = container.add_stream(FORMATS.get(kind, "pcm_s16le"), rate_hz, options)
+            sound = container.add_stream(CODECS.get(kind, "pcm_s16le"), rate_hz, options)
             sound.layout = layout
             frame = av.AudioFrame.from_ndarray(np.array(channels, np.float32), "fltp", layout)
             frame.sample_rate, frame.pts = rate_hz, 0
@@ -75,6 +76,32 @@ def test_a_silent_or_inverted_channel_does_not_hide_the_other(gains):
     assert beep_ms(encoded([gain * hum(2) for gain in gains])) == 1_000
 
 
+def with_tracks(*tracks):
+    """Each is its samples and the second at which it starts."""
+    file = io.BytesIO()
+    with av.open(file, "w", format="matroska") as container:
+        streams = [container.add_stream("flac", 16_000, layout="mono") for _ in tracks]
+        for stream, (samples, start_s) in zip(streams, tracks, strict=True):
+            frame = av.AudioFrame.from_ndarray(np.array([samples], np.float32), "fltp", "mono")
+            frame.sample_rate, frame.pts = 16_000, start_s * 16_000
+            container.mux([*stream.encode(frame), *stream.encode(None)])
+    return file.getvalue()
+
+
+def test_a_speaker_on_a_track_of_their_own_is_heard_at_the_right_time():
+    content = with_tracks((np.zeros(16_000 * 21), 0), (hum(23), 2))
+    assert beep_ms(content) == pytest.approx(24_000, abs=50)
+    assert playback(content).duration_ms == pytest.approx(25_000, abs=50)
+    with pytest.raises(BadInputError, match="limit of 8 audio tracks"):
+        playback(with_tracks(*[(hum(1), 0)] * 9))
+
+
+def test_a_codec_that_nothing_decodes_is_named_as_the_cause():
+    content = encoded([hum(1)])
+    with pytest.raises(BadInputError, match="unknown codec"):
+        playback(content[:20] + b"\x34\x12" + content[22:])
+
+
 def test_a_videos_sound_is_heard_and_a_silent_film_is_refused():
     assert beep_ms(encoded([hum(2)], "mp4", video=True)) == pytest.approx(1_000, abs=50)
     with pytest.raises(BadInputError, match="no audio track"):
@@ -100,6 +127,19 @@ def test_a_file_that_was_cut_short_is_refused_unless_it_lost_only_a_moment(kind)
     assert playback(content[:-1_000]).duration_ms == pytest.approx(16_000, abs=1_000)
     with pytest.raises(BadInputError, match=r"cut short, and its last [789] seconds are missing"):
         playback(content[: len(content) // 2])
+
+
+def test_an_ogg_that_stops_inside_a_page_is_refused_unless_it_is_the_last():
+    content = encoded([hum(4)], "ogg")
+    assert playback(content[:-10]).duration_ms == pytest.approx(4_000, abs=1_050)
+    with pytest.raises(BadInputError, match="cut short"):
+        playback(content[: len(content) // 2])
+
+
+def test_a_wav_is_heard_past_a_header_that_was_never_brought_up_to_date():
+    start, whole = encoded([hum(10)[:16_000]]), encoded([hum(10)])
+    assert beep_ms(start + whole[len(start) :]) == 9_000
+    assert playback(start + b"ID3" + bytes(100_000)).duration_ms == 1_000
 
 
 def test_a_few_samples_are_still_a_recording():
