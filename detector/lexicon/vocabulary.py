@@ -7,7 +7,7 @@ from typing import NamedTuple
 from detector.errors import BadInputError
 from detector.lexicon.groups import Group
 from detector.lexicon.terms import Term
-from detector.transcripts.reading import read_text_file
+from detector.transcripts.text_files import read_text_file
 from detector.transcripts.words import is_spoken
 
 _GROUPS = {name.lower(): group for group in Group for name in (group.value, group.name)}

@@ -1,21 +1,18 @@
-"""Makes segments of what engines give: lists of words, often one list for each channel."""
+"""Makes segments of the lists of words that engines give."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from detector.transcripts.limits import require_short_word
 from detector.transcripts.speakers import speaker_named
 from detector.transcripts.values import Segment, Word
-from detector.transcripts.words import bare, is_spoken, retyped, tidy_words
+from detector.transcripts.words import is_spoken, retyped, tidy_words
 
 Said = tuple[str | None, Word]  # a speaker and their word
 
 _PAUSE_MS = 1_000
-_TWINS_LIKENESS = 0.85
-_WORDS_OF_A_GREETING = 20
 _SENTENCE_END = re.compile(r"(?<!\bDr)(?<!\bM[rs])(?<!\bMrs)(?<!\.\w)[.?!]$")
 
 
@@ -58,36 +55,6 @@ def regrouped(segments: list[Segment]) -> list[Segment]:
     )
 
 
-def merged_channels(channels: Mapping[object, list[Segment]]) -> list[Segment]:
-    """Each channel is a speaker. One that only repeats another is a mono recording's twin."""
-    distinct: list[object] = []
-    for channel, segments in channels.items():
-        is_silent = not any(segment.words for segment in segments)
-        if not (is_silent or (distinct and _are_twins(channels[distinct[-1]], segments))):
-            distinct.append(channel)
-    if len(distinct) < 2:
-        return [segment for channel in distinct for segment in channels[channel]]
-    cast = [{segment.speaker for segment in channels[channel]} for channel in distinct]
-    share_names = sum(map(len, cast)) > len(set().union(*cast))
-    merged: list[Segment] = []
-    for channel, speakers in zip(distinct, cast, strict=True):
-        name = f"Channel {channel}" if len(str(channel)) < 3 else speaker_named(channel)
-        for segment in channels[channel]:
-            speaker = segment.speaker or name
-            if share_names and segment.speaker:
-                speaker = f"{segment.speaker} ({name})" if len(speakers) > 1 else name
-            merged.append(replace(segment, speaker=speaker))
-    return in_time_order(merged)
-
-
-def in_time_order(segments: list[Segment]) -> list[Segment]:
-    """A segment with no times stays after the one before it."""
-    starts = [0]
-    for segment in segments:
-        starts.append((segment.span_ms or (starts[-1],))[0])
-    return [segments[at] for at in sorted(range(len(segments)), key=starts[1:].__getitem__)]
-
-
 def speaker_at(turns: Iterable[tuple[int | None, str | None]]) -> Callable[[Word], str | None]:
     """For engines that list when each speaker starts, apart from the words."""
     known = sorted(((ms or 0, name) for ms, name in turns), key=lambda turn: turn[0])
@@ -97,17 +64,6 @@ def speaker_at(turns: Iterable[tuple[int | None, str | None]]) -> Callable[[Word
         return known[max(0, bisect_right(starts, word.start_ms or 0) - 1)][1] if known else None
 
     return find
-
-
-def _are_twins(one: list[Segment], other: list[Segment]) -> bool:
-    """An engine hears each copy afresh, so a few words differ. Two people may both say "Hello"."""
-    from rapidfuzz.distance import Indel
-
-    ours, theirs = ([bare(w) for part in channel for w in part.words] for channel in (one, other))
-    starts = [next((s.span_ms[0] for s in channel if s.span_ms), 0) for channel in (one, other)]
-    if len(ours) < _WORDS_OF_A_GREETING and abs(starts[0] - starts[1]) >= _PAUSE_MS // 2:
-        return False
-    return bool(Indel.normalized_similarity(ours, theirs, score_cutoff=_TWINS_LIKENESS))
 
 
 def _is_break(word: Word, following: Word) -> bool:

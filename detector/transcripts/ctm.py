@@ -9,8 +9,8 @@ from detector.transcripts.assembling import (
     attach,
     engine_speaker,
     in_segments,
-    merged_channels,
 )
+from detector.transcripts.channels import merged_channels
 from detector.transcripts.limits import UnreadableError, require_few_words
 from detector.transcripts.times import span_lasting
 from detector.transcripts.values import Segment, Word

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from detector.errors import BadInputError
-from detector.transcripts.reading import read_text_file
+from detector.transcripts.text_files import read_text_file
 
 _UNFIT_FOR_A_FILE_NAME = re.compile(r"^\.*$|[/\\\x00-\x1f\ud800-\udfff]|.{200}")
 

@@ -3,10 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import inf
 from pathlib import Path
-
-import charset_normalizer
 
 from detector.errors import BadInputError
 from detector.transcripts import ctm, json_reader, subtitles, tables, textgrid
@@ -20,6 +17,7 @@ from detector.transcripts.limits import (
 )
 from detector.transcripts.notice import STATEMENT, Exported, notice_in
 from detector.transcripts.plain_text import read_plain_text
+from detector.transcripts.text_files import decode_text, read_bytes, require_small
 from detector.transcripts.unclear import unmarked
 from detector.transcripts.values import Segment, Transcript, Word
 from detector.transcripts.words import without_stray_marks
@@ -30,8 +28,6 @@ TRANSCRIPT_SUFFIXES = (
 
 # Each has `name_of(lines)`, which is None for another format, and `read(lines)`.
 _LINE_FORMATS = (textgrid, subtitles, ctm, tables)
-# The first that fits is taken: a guess turns "°C" into "Â°C". UTF-16 needs its byte order mark.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _MAX_TEXT_MB = 60  # a TextGrid with phones is the bulkiest
 _MAX_LINES = 20 * MAX_WORDS
 _MAX_NAME_CHARACTERS = 200
@@ -69,7 +65,7 @@ def read_transcript_file(path: Path | str) -> Transcript:
 
 
 def recognise_file(path: Path) -> Recognised:
-    return recognise(_read_bytes(path), str(path))
+    return recognise(read_bytes(path), str(path))
 
 
 def read_transcript(content: bytes, name: str = "the transcript") -> Transcript:
@@ -78,7 +74,7 @@ def read_transcript(content: bytes, name: str = "the transcript") -> Transcript:
 
 
 def recognise(content: bytes, name: str) -> Recognised:
-    _require_small(content, name)
+    require_small(content, name)
     try:
         for signature, kind in _OTHER_FILES.items():
             if content.startswith(signature):
@@ -90,31 +86,6 @@ def recognise(content: bytes, name: str) -> Recognised:
         return _recognise_text(decode_text(content, name))
     except UnreadableError as error:
         raise BadInputError(name, str(error)) from error
-
-
-def read_text_file(path: Path) -> str:
-    return decode_text(_read_bytes(path), str(path))
-
-
-def decode_text(content: bytes, name: str) -> str:
-    _require_small(content, name)
-    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=inf)
-    if not matches:
-        raise BadInputError(name, "unknown transcript format (not text)")
-    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
-
-
-def _read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_TRANSCRIPT_BYTES + 1)
-    except OSError as error:
-        raise BadInputError.unreadable(str(path), error) from error
-
-
-def _require_small(content: bytes, name: str) -> None:
-    if len(content) > MAX_TRANSCRIPT_BYTES:
-        raise BadInputError(name, f"the file is over the limit of {MAX_TRANSCRIPT_BYTES >> 20} MB")
 
 
 def _recognise_text(text: str) -> Recognised:

@@ -26,7 +26,7 @@ _ROLE = re.compile(
 )
 _BEFORE_DASH = re.compile(r"(.{1,40}?) [-\u2013\u2014]( .*)")
 _UNNAMED = re.compile(
-    r"(unknown|unidentified)( speaker)?|uu|(speaker )?\?|<na>|nan|n/a|null|none", re.IGNORECASE
+    r"(unknown|unidentified)( speaker)?|uu|(speaker ?)?\?|<na>|nan|n/a|null|none", re.IGNORECASE
 )
 _DOSE = re.compile(r"\s*\d[\d.,/]* ?(mg|mcg|g|ml|units?)\b", re.IGNORECASE)
 _ADDRESSES_SOMEONE = re.compile(

@@ -12,7 +12,7 @@ from detector.transcripts.speakers import (
     opens_with_a_name,
 )
 from detector.transcripts.times import CLOCK, to_ms
-from detector.transcripts.trimmings import MAX_PREAMBLE_LINES
+from detector.transcripts.trimmings import MAX_PREAMBLE_LINES, is_about_a_transcript
 
 _TIME = rf"(?P<open>[\[(])?(?P<time>{CLOCK})(?(open)[\])])"
 _TIME_FIRST = re.compile(rf"{_TIME}(?:\s*[-:|\u2013]\s|:?\s+|:?$)\s*(?P<rest>.*)")
@@ -23,6 +23,7 @@ _NAME_FIRST = re.compile(
 _HAS_A_TIME = re.compile(r"\d:\d\d")
 _NAME = re.compile(NAME)
 _SENTENCE = re.compile(r".*[a-z]{2}[.?!]")
+_PLAIN_WORDS = re.compile(r"(?<!\S)(?:[a-z']++ ){5}[a-z]")
 _OPENING_MS = 10_000
 _CLOCK_ON_THE_WALL_MS = 4 * 3600 * 1000  # no recording is so long
 
@@ -59,10 +60,18 @@ def split_stamps(lines: list[str]) -> tuple[list[int | None], list[str]]:
 
 def _is_preamble(lines: list[str], opening: _Stamp) -> bool:
     """What stands above the first stamp is a title, a date and attendees, unless it is speech."""
-    sentences = list(filter(_SENTENCE.fullmatch, lines))
-    if opening.start_ms and any(map(opens_with_a_name, sentences)):
+    if opening.start_ms and any(map(_is_speech, lines)):
         return False
-    return opening.start_ms < _OPENING_MS or bool(opening.name and not sentences)
+    return opening.start_ms < _OPENING_MS or bool(opening.name)
+
+
+def _is_speech(line: str) -> bool:
+    """A sentence, a turn or a run of plain words. Not "Patient: Jane Roe", nor Otter's keywords."""
+    if is_about_a_transcript(line):
+        return False
+    label, _, said = line.partition(":")
+    is_turn = is_a_role(label) and any(word.islower() for word in said.split())
+    return is_turn or bool(_SENTENCE.fullmatch(line) or _PLAIN_WORDS.search(line))
 
 
 def _stamp(line: str) -> _Stamp | None:

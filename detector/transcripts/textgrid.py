@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from detector.transcripts.assembling import in_time_order, regrouped
+from detector.transcripts.assembling import regrouped
+from detector.transcripts.channels import in_time_order
 from detector.transcripts.limits import UnreadableError, require_few_words
 from detector.transcripts.speakers import speaker_named
 from detector.transcripts.times import span

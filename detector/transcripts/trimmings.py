@@ -7,7 +7,7 @@ from detector.transcripts.speakers import opens_with_a_name, split_labels
 MAX_PREAMBLE_LINES = 12
 
 _TOOLS_OWN = re.compile(
-    r"Transcribed by https://otter\.ai|.{1,120} (started|stopped) transcription"
+    r"Transcribed by https://otter\.ai|[^:]{1,120} (started|stopped) transcription"
     r"|(Transcription|Meeting) ended after [\d:]+.{0,3}|This editable transcript was computer .*"
 )
 _MAX_TITLE_LINES = 3
@@ -32,6 +32,10 @@ def without_trimmings(lines: list[str]) -> list[str]:
     return lines[_title_lines(lines) :]
 
 
+def is_about_a_transcript(line: str) -> bool:
+    return _ABOUT_A_TRANSCRIPT.search(line) is not None
+
+
 def _title_lines(lines: list[str]) -> int:
     """A title names a transcript, or a dialogue follows it."""
     count = 0
@@ -39,7 +43,7 @@ def _title_lines(lines: list[str]) -> int:
         count += 1
     if count and split_labels(lines[count:])[0][0]:
         return count
-    return int(count > 0 and _ABOUT_A_TRANSCRIPT.search(lines[0]) is not None)
+    return int(count > 0 and is_about_a_transcript(lines[0]))
 
 
 def _may_be_a_title(line: str) -> bool:

@@ -20,6 +20,7 @@ _MAX_WALKED = 400_000
 _MAX_PARTS = 20_000  # Teams adds a portrait for each turn
 _BODY = re.compile(r"word/document\d*\.xml")
 _NOT_SAID = ("{*}drawing", "{*}pict", "{*}AlternateContent", "{*}moveFrom", "{*}del", "{*}tabs")
+_FORMER_STYLES = "{*}pPrChange"
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 _IN_A_ROW = {"tc": "\t", "noBreakHyphen": "-"}
 _WALKED = ("t", "p", "pStyle", "tr", "tc", *_CHARACTERS)
@@ -33,7 +34,7 @@ def word_text(content: bytes) -> str:
         document = etree.fromstring(_body(content), parser)
     except (etree.XMLSyntaxError, *_DAMAGE) as error:
         raise UnreadableError("the Word file is damaged, locked or nested too deeply") from error
-    etree.strip_elements(document, *_NOT_SAID)
+    etree.strip_elements(document, *_NOT_SAID, _FORMER_STYLES)
     paragraphs = _paragraphs(document)
     if paragraphs and STATEMENT.match(paragraphs[0]):
         paragraphs[0] = paragraphs[0].replace("\n", "\n# ")  # as the text export has its details
@@ -73,7 +74,7 @@ def _paragraphs(document: Any) -> list[str]:
         elif kind == "t":
             pieces.append(node.text or "")
         elif kind == "pStyle":
-            is_title = "Title" in node.values()
+            is_title = "Title" in node.values() and not paragraphs  # further down, it was dictated
         elif kind == "tr" or (kind == "p" and not row_depth):
             row_depth -= kind == "tr"
             if pieces and not is_title and (text := "".join(pieces).replace(" \t", "\t").rstrip()):

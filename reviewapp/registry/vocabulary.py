@@ -13,7 +13,7 @@ from detector.errors import BadInputError
 from detector.lexicon.spelling import term_key
 from detector.lexicon.terms import Term, shipped_lexicon
 from detector.lexicon.vocabulary import Kind, as_term, parse_vocabulary
-from detector.transcripts.reading import decode_text
+from detector.transcripts.text_files import decode_text
 from reviewapp.registry.models import TeamSettings, VocabularyTerm
 
 MAX_TERMS = 20_000

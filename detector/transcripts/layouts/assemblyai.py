@@ -1,7 +1,7 @@
 """AssemblyAI: a transcript, its sentences or paragraphs, or a stream. Times are milliseconds."""
 
 from detector.transcripts.assembling import engine_speaker, in_segments
-from detector.transcripts.layouts import Json, first_of
+from detector.transcripts.layouts import Json, first_of, settled
 from detector.transcripts.limits import UnreadableError
 from detector.transcripts.times import span
 from detector.transcripts.values import Segment, Word
@@ -19,16 +19,22 @@ def matches(message: Json) -> bool:
             return end >= 20 or not _TELLING_KEYS.isdisjoint(message)
         case [{"text": str(), "start": int(), "speaker": _}, *_] if "utterances" in message:
             return True
+    if message.get("type") == "Begin":  # of a stream
+        return True
     return "segments" not in message and not _TELLING_KEYS.isdisjoint(message)
 
 
 def read(messages: list[Json]) -> list[Segment]:
     finals: dict[object, Json] = {}
-    for at, message in enumerate(messages):
+    session = 0  # after a reconnection, turns count from 0 again
+    for at, message in enumerate(
+        settled(messages, lambda message: message.get("messagetype") != "PartialTranscript")
+    ):
         if message.get("status", "completed") != "completed":
             raise UnreadableError("AssemblyAI had not finished this transcript")
-        if message.get("messagetype") != "PartialTranscript":  # a turn is sent again as it grows
-            finals[message.get("turnorder", f"message {at}")] = message
+        session += message.get("type") == "Begin"
+        if message.get("type") != "LLMGatewayResponse":  # it quotes a turn, without its times
+            finals[session, message.get("turnorder", f"message {at}")] = message  # the latest wins
     return [
         segment
         for message in finals.values()

@@ -8,10 +8,10 @@ from detector.transcripts.assembling import (
     attach,
     engine_speaker,
     in_segments,
-    merged_channels,
     speaker_at,
 )
-from detector.transcripts.layouts import Json, first_of
+from detector.transcripts.channels import merged_channels
+from detector.transcripts.layouts import Json, first_of, settled
 from detector.transcripts.limits import UnreadableError
 from detector.transcripts.times import Span, span, to_ms
 from detector.transcripts.values import Segment, Word
@@ -72,13 +72,15 @@ def _batch(results: Json) -> list[Segment]:
 
 
 def _stream(messages: list[Json]) -> list[Segment]:
-    channels: dict[object, list[Segment]] = defaultdict(list)
+    results = []
     for message in messages:
         transcript = (message.get("transcriptevent") or message).get("transcript")
-        for result in transcript["results"] if transcript else [message]:
-            if not result["ispartial"] and result["alternatives"]:
-                said = _said(result["alternatives"][0]["items"])
-                channels[result.get("channelid")] += in_segments(said)
+        results += transcript["results"] if transcript else [message]
+    channels: dict[object, list[Segment]] = defaultdict(list)
+    for result in settled(results, lambda r: not r["ispartial"], lambda r: r.get("channelid")):
+        if result["alternatives"]:
+            said = _said(result["alternatives"][0]["items"])
+            channels[result.get("channelid")] += in_segments(said)
     return merged_channels(channels)
 
 

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from detector.transcripts.assembling import engine_speaker, in_time_order, merged_channels
+from detector.transcripts.assembling import engine_speaker
+from detector.transcripts.channels import in_time_order, merged_channels
 from detector.transcripts.layouts import Json, first_of
 from detector.transcripts.times import Span, span_lasting
 from detector.transcripts.values import Segment, Word
@@ -56,10 +57,11 @@ def _segment(phrase: Json, unit_ms: float) -> Segment:
     ]
     if displayed := best.get("displaywords"):
         scores = {word.start_ms: word.confidence for word in timed}
+        texts = [first_of(word, "displaytext", "word") for word in displayed]
         spans = [_span(word, unit_ms) for word in displayed]
         timed = [
-            Word(word["displaytext"], *times, scores.get(times[0], confidence(usual)))
-            for word, times in zip(displayed, spans, strict=True)
+            Word(shown, *times, scores.get(times[0], confidence(usual)))
+            for shown, times in zip(texts, spans, strict=True)
         ]
     words = timed_by(untimed_words(text), tidy_words(timed))
     speaker = engine_speaker(first_of(phrase, "speaker", "speakerid"))

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
-from detector.transcripts.assembling import engine_speaker, in_segments, merged_channels
-from detector.transcripts.layouts import Json
+from detector.transcripts.assembling import engine_speaker, in_segments
+from detector.transcripts.channels import merged_channels
+from detector.transcripts.layouts import Json, settled
 from detector.transcripts.times import span
 from detector.transcripts.values import Segment, Word
 from detector.transcripts.words import confidence, untimed_words
@@ -25,7 +26,7 @@ def matches(message: Json) -> bool:
 
 def read(messages: list[Json]) -> list[Segment]:
     channels: dict[object, list[Segment]] = defaultdict(list)
-    for message in messages:
+    for message in settled(messages, _is_final, _channel_of):
         results = message.get("results", message)
         if results.get("channels"):  # `utterances` repeats these
             for at, channel in enumerate(results["channels"]):
@@ -33,12 +34,20 @@ def read(messages: list[Json]) -> list[Segment]:
         elif "utterances" in results:
             for utterance in results["utterances"]:
                 channels[utterance.get("channel")] += _segments(utterance)
-        elif message.get("event") == "EndOfTurn":
+        elif "event" in message:
             channels[0] += _segments(message)
-        elif "channel" in message and message.get("isfinal", True):
-            at = (message.get("channelindex") or [0])[0]
-            channels[at] += _segments(message["channel"]["alternatives"][0])
+        elif "channel" in message:
+            channels[_channel_of(message)] += _segments(message["channel"]["alternatives"][0])
     return merged_channels(channels)
+
+
+def _is_final(message: Json) -> object:
+    """Flux sends a turn again as it grows, and names the event instead."""
+    return message.get("isfinal", message.get("event", "EndOfTurn") == "EndOfTurn")
+
+
+def _channel_of(message: Json) -> int:
+    return int((message.get("channelindex") or [0])[0])
 
 
 def _segments(best: Json) -> list[Segment]:

@@ -23,6 +23,8 @@ def read(messages: list[Json]) -> list[Segment]:
 
 
 def attached_text(messages: list[Json]) -> str:
+    if len(messages) > 1:
+        raise UnreadableError("this file holds several FHIR documents; give one")
     for content in messages[0]["content"]:
         attachment = content["attachment"]
         if attachment.get("contenttype", "").startswith("text/plain") and "data" in attachment:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from detector.transcripts.assembling import Said, engine_speaker, in_segments, merged_channels
+from detector.transcripts.assembling import Said, engine_speaker, in_segments
+from detector.transcripts.channels import merged_channels
 from detector.transcripts.layouts import Json, first_of
 from detector.transcripts.limits import UnreadableError
 from detector.transcripts.times import ordered, span, to_ms
@@ -42,14 +43,23 @@ def read(messages: list[Json]) -> list[Segment]:
     return merged_channels(channels)
 
 
-def _results(messages: list[Json]) -> Iterator[Json]:
-    for message in messages:
-        results = message.get("results", [message])
-        if isinstance(results, dict):  # a v2 batch, by each file's address
-            if len(results) > 1:
-                raise UnreadableError("this batch holds the transcripts of several recordings")
-            results = _inline(*results.values())["results"]
-        yield from (r for r in results if r.get("isfinal") or not r.get("stability"))
+def _results(messages: list[Json]) -> list[Json]:
+    """In a stream, only a final result says what it is: a partial need not give its stability."""
+    listed = list(map(_listed, messages))
+    results = [result for some in listed for result in some]
+    if not any("isfinal" in result or "stability" in result for result in results):
+        return results
+    # A message may hold several partials, which follow one another.
+    return [r for some in listed for r in some if r.get("isfinal") or some is listed[-1]]
+
+
+def _listed(message: Json) -> list[Json]:
+    results = message.get("results", [message])
+    if isinstance(results, dict):  # a v2 batch, by each file's address
+        if len(results) > 1:
+            raise UnreadableError("this batch holds the transcripts of several recordings")
+        results = _inline(*results.values())["results"]
+    return list(results)
 
 
 def _inline(file: Json) -> Json:

@@ -1,7 +1,7 @@
 """Rev AI, batch and streaming, and the JSON of Rev's human service."""
 
 from detector.transcripts.assembling import Said, attach, engine_speaker, in_segments
-from detector.transcripts.layouts import Json, first_of
+from detector.transcripts.layouts import Json, first_of, settled
 from detector.transcripts.times import span
 from detector.transcripts.values import Segment, Word
 from detector.transcripts.words import confidence, is_spoken
@@ -10,11 +10,13 @@ NAME, ENGINE = "Rev JSON", "rev"
 
 
 def matches(message: Json) -> bool:
-    return "monologues" in message or (message.get("type") == "final" and "elements" in message)
+    is_streamed = message.get("type") in ("final", "partial") and "elements" in message
+    return is_streamed or "monologues" in message
 
 
 def read(messages: list[Json]) -> list[Segment]:
-    monologues = [part for message in messages for part in message.get("monologues", [message])]
+    finals = settled(messages, lambda message: message.get("type") != "partial")
+    monologues = [part for message in finals for part in message.get("monologues", [message])]
     return [segment for monologue in monologues for segment in in_segments(_said(monologue))]
 
 

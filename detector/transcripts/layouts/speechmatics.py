@@ -7,15 +7,17 @@ from detector.transcripts.assembling import (
     attach,
     engine_speaker,
     in_segments,
-    merged_channels,
     speaker_at,
 )
-from detector.transcripts.layouts import Json
+from detector.transcripts.channels import merged_channels
+from detector.transcripts.layouts import Json, settled
 from detector.transcripts.times import span, span_lasting, to_ms
 from detector.transcripts.values import Segment, Word
 from detector.transcripts.words import confidence
 
 NAME, ENGINE = "Speechmatics JSON", "speechmatics"
+
+_FINAL, _PARTIAL = "AddTranscript", "AddPartialTranscript"
 
 
 def matches(message: Json) -> bool:
@@ -33,11 +35,14 @@ def read(messages: list[Json]) -> list[Segment]:
     if "words" in messages[0]:
         return in_segments(_first_layout(messages[0]))
     channels: dict[object, list[Json]] = defaultdict(list)
-    for message in messages:
-        if message.get("message", "AddTranscript") == "AddTranscript":
-            for item in message["results"]:
-                channel = item.get("channel") or message.get("channel")
-                channels[channel] += item.get("writtenform") or [item]
+    transcripts = [m for m in messages if m.get("message", _FINAL) in (_FINAL, _PARTIAL)]
+    finals = settled(
+        transcripts, lambda m: m.get("message") != _PARTIAL, lambda m: m.get("channel")
+    )
+    for message in finals:
+        for item in message["results"]:
+            channel = item.get("channel") or message.get("channel")
+            channels[channel] += item.get("writtenform") or [item]
     return merged_channels({name: in_segments(_said(items)) for name, items in channels.items()})
 
 

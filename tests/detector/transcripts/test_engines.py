@@ -240,6 +240,42 @@ def test_a_stream_may_be_saved_with_a_message_on_each_line():
     assert read_transcript(lines.encode()).words == WORDS
 
 
+@pytest.mark.parametrize("layout", ["aws", "deepgram", "speechmatics", "rev"])
+def test_a_stream_that_was_closed_mid_sentence_keeps_its_last_partial(layout):
+    assert read(LAYOUTS[f"{layout} stream"][:-1]).words == WORDS
+
+
+def test_googles_partials_need_no_stability_and_only_the_last_are_read():
+    first, last = GOOGLE_V2
+    results = [first, first | {"isFinal": True}, first, last]
+    assert read([{"results": [result]} for result in results]).words == WORDS
+
+
+def test_deepgram_flux_gives_each_turn_once_even_if_the_last_never_ended():
+    events = [("Update", SAID[:1]), ("EndOfTurn", TURNS[0]), ("Update", TURNS[1])]
+    stream = [{"type": "TurnInfo", "event": e, "transcript": text(turn)} for e, turn in events]
+    assert [segment.text for segment in read(stream).segments] == ["Any pain?", "No."]
+
+
+def test_assemblyai_loses_no_turn_to_a_reconnection_or_to_a_language_models_answer():
+    answer = {"type": "LLMGatewayResponse", "turn_order": 0, "transcript": "Any pain?", "data": {}}
+    first, second = (assembly(turn) | {"type": "Turn", "turn_order": 0} for turn in TURNS)
+    assert read([{"type": "Begin"}, first, answer, {"type": "Begin"}, second]).words == WORDS
+
+
+def test_an_aws_medical_stream_marks_a_change_of_speaker_with_an_empty_item():
+    event = aws_event(SAID, is_partial=False)
+    change = {"Type": "speaker-change", "StartTime": 1.5, "EndTime": 1.5}
+    event["Transcript"]["Results"][0]["Alternatives"][0]["Items"].insert(3, change)
+    assert read(event).words == WORDS
+
+
+def test_azures_sdk_names_a_displayed_word_as_it_names_a_spoken_one():
+    phrase = azure_phrase(SAID, ticks)
+    phrase["NBest"][0]["DisplayWords"] = phrase["NBest"][0]["Words"]
+    assert read(phrase).words == WORDS
+
+
 def test_google_without_word_times_has_each_result_end_where_the_next_begins():
     results = [
         {"alternatives": [{"transcript": text(turn)}], "resultEndTime": f"{turn[-1][4]}s"}
@@ -279,6 +315,7 @@ def test_whisper_cpp_with_a_token_in_each_segment_gives_whole_words():
         ({"audio_url": "", "status": "queued"}, "had not finished"),
         ({"results": {n: {"transcript": {"results": []}} for n in "ab"}}, "several recordings"),
         ({"monologues": [{"terms": []}]}, "looks like Rev JSON, but a part is malformed"),
+        ([{"resourceType": "DocumentReference"}] * 2, "several FHIR documents"),
         ({"format": "earmark", "version": 2}, "a later version"),
         ({"resourceType": "DocumentReference", "content": [{"attachment": {"url": "a"}}]}, "links"),
     ],

@@ -110,6 +110,26 @@ def test_speech_before_the_first_label_is_kept(opening):
     assert turns(f"{opening}\nDoctor: Any pain?")[0] == (None, opening)
 
 
+@pytest.mark.parametrize("stamp", ["[00:05] Doctor: Good.", "Doctor: [00:30] Good."])
+@pytest.mark.parametrize(
+    "opening", ["No allergies.", "Patient: no allergies", "she has no known drug allergies"]
+)
+def test_speech_above_the_first_stamp_is_kept(opening, stamp):
+    assert turns(f"{opening}\n{stamp}")[0][1] == opening.removeprefix("Patient: ")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Patient: Jane Roe\n3 June",
+        "SUMMARY KEYWORDS\nchest pain, blood pressure, stairs, short of breath",
+        "This transcript was exported on 3 June - view the latest version here.",
+    ],
+)
+def test_a_heading_above_the_first_stamp_is_not_speech(heading):
+    assert turns(f"{heading}\nAna Roe  0:03\nAny pain?") == [("Ana Roe", "Any pain?")]
+
+
 @given(st.text())
 def test_splitting_words_loses_only_white_space(text):
     words = split_words(text)

@@ -152,6 +152,12 @@ def test_a_channel_that_nearly_repeats_another_is_read_once_but_a_returned_greet
     assert len(read(rows("a", ["hello"]) + rows("b", ["hello"], 8))) == 2
 
 
+def test_an_answer_that_only_the_second_of_two_like_channels_caught_is_kept():
+    both = [f"v {channel} {at / 4} 0.2 word{at}" for channel in "ab" for at in range(30)]
+    *_, answer = read("\n".join([*both, "v b 12 0.5 never"]))
+    assert answer == (None, "never", 12_000, 12_500)
+
+
 def test_zoom_names_are_whatever_people_typed():
     turns = read(cues("ana's iPhone (2): Any", "ana's iPhone (2): pain?", "tom | ward 3: No."))
     assert [turn[0] for turn in turns] == ["ana's iPhone (2)"] * 2 + ["tom | ward 3"]

@@ -62,6 +62,13 @@ def test_a_table_of_speakers_and_their_words_is_a_dialogue():
     assert turns(content) == [("Doctor", "Any pain?", None), ("Patient", "No.", None)]
 
 
+def test_the_title_style_hides_no_words_below_the_top_or_once_it_is_taken_off():
+    title = f'<pPr><pStyle xmlns:w="{NAMESPACE}" w:val="Title"/></pPr>'
+    once = f"<pPr><pPrChange>{title}</pPrChange></pPr>"
+    body = f"<p>{once}<r><t>Chest pain.</t></r></p><p>{title}<r><t>No allergies.</t></r></p>"
+    assert [text for _, text, _ in turns(zipped(body))] == ["Chest pain.", "No allergies."]
+
+
 def test_tracked_changes_count_as_accepted():
     runs = "<r><t>Take </t></r><del><r><delText>15</delText></r></del><ins><r><t>50</t></r></ins>"
     moved = "<moveFrom><r><t> today</t></r></moveFrom>"
