@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from detector.lexicon.spelling import singular
 from detector.lexicon.terms import Lexicon, Term
-from detector.text.alignment import Difference
 from detector.text.comparison import Comparison, Side
 
 _PUNCTUATION = '.,;:?!"\u2026'
@@ -26,17 +25,9 @@ class TermOutcome:
 
 def said_terms(comparison: Comparison, lexicon: Lexicon) -> list[TermOutcome]:
     """The mentions in the reference, which is their side of the comparison."""
-    mirrored = [
-        Difference(d.other_first, d.other_stop, d.first, d.stop) for d in comparison.aligned
-    ]
-    real = [
-        Difference(d.other_first, d.other_stop, d.first, d.stop) for d in comparison.differences
-    ]
     return [
         TermOutcome(term, *other_span, is_right, counterpart, span)
-        for term, span, other_span, is_right, counterpart in _outcomes(
-            Comparison(comparison.theirs, comparison.ours, real, mirrored), lexicon
-        )
+        for term, span, other_span, is_right, counterpart in _outcomes(comparison.turned(), lexicon)
     ]
 
 

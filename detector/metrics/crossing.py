@@ -1,7 +1,6 @@
 """Where a place in one of two compared texts is in the other."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from detector.metrics.flags import Span
@@ -17,14 +16,14 @@ class Crossing:
 
     @classmethod
     def both_ways(cls, comparison: Comparison) -> tuple["Crossing", "Crossing"]:
-        ours, theirs, aligned = comparison.ours, comparison.theirs, comparison.aligned
-        return cls._of(ours, theirs, aligned), cls._of(theirs, ours, map(_turned, aligned))
+        return cls._of(comparison), cls._of(comparison.turned())
 
     @classmethod
-    def _of(cls, here: Side, there: Side, aligned: Iterable[Difference]) -> "Crossing":
+    def _of(cls, comparison: Comparison) -> "Crossing":
+        here, there = comparison.ours, comparison.theirs
         partners: list[Span] = []
         count, other_count, other_at = len(here.words), len(there.words), 0
-        for found in [*aligned, Difference(count, count, other_count, other_count)]:
+        for found in [*comparison.aligned, Difference(count, count, other_count, other_count)]:
             partners += [(at, at + 1) for at in range(other_at, found.other_first)]
             partners += [(found.other_first, found.other_stop)] * (found.stop - found.first)
             other_at = found.other_stop
@@ -40,7 +39,3 @@ class Crossing:
             self.partners[first - 1][1] if first else 0,
             len(self.there.words) if is_last else self.partners[first][0],
         )
-
-
-def _turned(found: Difference) -> Difference:
-    return Difference(found.other_first, found.other_stop, found.first, found.stop)

@@ -10,9 +10,7 @@ from detector.metrics.cases import Counts
 from detector.metrics.estimates import Estimate, Tally, proportion, rate
 
 _LEAST_PILOT_WINDOWS = 60
-_LOST_TO_WEIGHTS = (
-    1.15  # windows that favour medical content are worth so much less than their count
-)
+_LOST_TO_WEIGHTS = 1.15  # windows that favour medical content are worth so much less
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,6 +30,10 @@ class Difference:
     other_first: int
     other_stop: int
 
+    def turned(self) -> "Difference":
+        """As the other sequence sees it."""
+        return Difference(self.other_first, self.other_stop, self.first, self.stop)
+
 
 def differences(
     words: Sequence[str], others: Sequence[str], aligner: Aligner | None = None

@@ -44,6 +44,11 @@ class Comparison:
     differences: list[Difference]  # between the sides' words
     aligned: list[Difference]  # these and the ones that are only style: all else matches 1 to 1
 
+    def turned(self) -> "Comparison":
+        """With their side as ours."""
+        real, aligned = ([d.turned() for d in some] for some in (self.differences, self.aligned))
+        return Comparison(self.theirs, self.ours, real, aligned)
+
     def agreements(self) -> Iterator[tuple[int, int, int]]:
         """Each of our words that is in no difference, with the span of theirs that it matches."""
         disputed = {at for found in self.differences for at in range(found.first, found.stop)}

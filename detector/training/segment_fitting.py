@@ -12,10 +12,10 @@ from detector.training.published.plans import Plan, default_plan
 from detector.training.published.segments import (
     NO_CONFIDENCES,
     Labelled,
-    assign_splits,
     has_usable_length,
     label_passages,
 )
+from detector.training.published.splits import assign_splits
 from detector.training.published.writing import Material, write_segment_model
 
 _NAME = "the labels"

@@ -7,8 +7,9 @@ from pathlib import Path
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from detector.lexicon.frequency import frequency
 from detector.lexicon.groups import Group
-from detector.lexicon.guards import frequency, spoken_term
+from detector.lexicon.guards import spoken_term
 from detector.lexicon.spelling import is_acronym, term_key
 from detector.lexicon.terms import Commonness, Lexicon, Table, Term
 from lexicon_build import mesh, ndc

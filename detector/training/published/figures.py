@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from detector.labels.mentions import said_terms, written_terms
+from detector.labels.mentions import TermOutcome, said_terms, written_terms
 from detector.lexicon.terms import Lexicon
-from detector.metrics.counts import TermCounts
 from detector.metrics.engines import bleu, bleu_counts, compared_words, word_errors
 from detector.metrics.estimates import Estimate, Tally, f1, proportion, rate
 from detector.metrics.intervals import bootstrap
@@ -24,13 +23,9 @@ _FEWEST_TO_DRAW = 5  # recordings; drawing from fewer gives an interval that is 
 def engine_figures(cases: Sequence[Case], lexicon: Lexicon) -> Figures:
     clusters = _clusters([case.group for case in cases])
     pairs = [compared_words(case.comparison) for case in cases]
-    terms = [
-        TermCounts.of(said_terms(c.comparison, lexicon), written_terms(c.comparison, lexicon))
-        for c in cases
-    ]
-    said, said_right, written, written_right = (
-        Tally.of([getattr(counts, name) for counts in terms], clusters)
-        for name in ("said", "said_right", "written", "written_right")
+    said, said_right = _term_tallies([said_terms(c.comparison, lexicon) for c in cases], clusters)
+    written, written_right = _term_tallies(
+        [written_terms(case.comparison, lexicon) for case in cases], clusters
     )
     words = Tally.of([len(reference) for _, reference in pairs], clusters)
     return {
@@ -69,6 +64,14 @@ def equal_error_figure(groups: Sequence[str], is_wrong: ArrayLike, scores: Array
     ranks = np.argsort(np.argsort(-np.asarray(scores, float), kind="stable"))
     figure: Figure = detection_figures(groups, truth, ranks < truth.sum())["cer"]
     return figure
+
+
+def _term_tallies(
+    outcomes: Sequence[Sequence[TermOutcome]], clusters: NDArray[np.intp]
+) -> tuple[Tally, Tally]:
+    """All mentions, and the right ones."""
+    right = [sum(outcome.is_right for outcome in some) for some in outcomes]
+    return Tally.of(list(map(len, outcomes)), clusters), Tally.of(right, clusters)
 
 
 def _clusters(groups: Sequence[str]) -> NDArray[np.intp]:

@@ -1,7 +1,6 @@
-"""The published data set: labelled segments of 1 to 30 s, balanced, and split by recording."""
+"""The published data set: labelled segments of 1 to 30 s, and their balancing."""
 
-import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
@@ -118,16 +117,3 @@ def balanced(
     hours = np.cumsum([sum(segments[at].duration_ms for at in pair) for pair in pairs]) / 3.6e6
     kept = pairs[: max(1, int(np.searchsorted(hours, max_hours, "right")))]
     return [segments[at] for at in sorted(at for pair in kept for at in pair)]
-
-
-def assign_splits(given: Mapping[str, str | None], held_out: Sequence[str]) -> dict[str, str]:
-    """A tenth of the groups that have no split go to each of `held_out`, and the rest to train.
-
-    A split that some group already names gets no more.
-    """
-    free = [group for group, split in given.items() if split is None]
-    free.sort(key=lambda group: hashlib.sha256(group.encode()).digest())
-    wanted = [split for split in held_out if split not in given.values()]
-    count = max(1, round(len(free) / 10))
-    drawn = zip(free[1:], (split for split in wanted for _ in range(count)), strict=False)
-    return {group: split or "train" for group, split in given.items()} | dict(drawn)

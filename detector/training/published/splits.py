@@ -1,10 +1,10 @@
 """Which rows of a manifest train, validate and test. Rows that share speech share a split."""
 
+import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from detector.errors import BadInputError
-from detector.training.published.segments import assign_splits
 from detector.transcripts.manifests import Row
 
 
@@ -44,3 +44,16 @@ def splits_of(rows: Sequence[Row]) -> dict[str, str]:
     named = {groups[row_id]: split for row_id, split in named_splits(rows).items()}
     splits = assign_splits(named, ["validation", "test"])
     return {row_id: splits[group] for row_id, group in groups.items()}
+
+
+def assign_splits(given: Mapping[str, str | None], held_out: Sequence[str]) -> dict[str, str]:
+    """A tenth of the groups that have no split go to each of `held_out`, and the rest to train.
+
+    A split that some group already names gets no more.
+    """
+    free = [group for group, split in given.items() if split is None]
+    free.sort(key=lambda group: hashlib.sha256(group.encode()).digest())
+    wanted = [split for split in held_out if split not in given.values()]
+    count = max(1, round(len(free) / 10))
+    drawn = zip(free[1:], (split for split in wanted for _ in range(count)), strict=False)
+    return {group: split or "train" for group, split in given.items()} | dict(drawn)

@@ -31,9 +31,7 @@ class Material:
     name: str  # for messages
     training: Sequence[Labelled]
     validation: Sequence[Labelled]
-    typical: Sequence[
-        Labelled
-    ]  # chosen with no regard to errors, so they show how common those are
+    typical: Sequence[Labelled]  # chosen blind to errors, so they show how common those are
     audio: Mapping[str, OpenAudio]
     data: dict[str, Any]  # for the card, as is the credit
     credit: Sequence[str] = ()

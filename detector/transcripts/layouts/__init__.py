@@ -22,7 +22,7 @@ def settled(
     is_final: Callable[[Json], object],
     channel_of: Callable[[Json], Hashable] = lambda _: None,
 ) -> list[Json]:
-    """A stream's final results. If it was closed mid-sentence, only a partial has the last words."""
+    """A stream's final results. If it was closed mid-sentence, a partial has the last words."""
     lasts = set({channel_of(result): at for at, result in enumerate(results)}.values())
     return [result for at, result in enumerate(results) if at in lasts or is_final(result)]
 

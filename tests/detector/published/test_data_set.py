@@ -15,7 +15,6 @@ from detector.labels.mentions import said_terms, written_terms
 from detector.labels.passages import Passage
 from detector.labels.reference import mistakes_in
 from detector.lexicon.terms import shipped_lexicon
-from detector.metrics.counts import TermCounts
 from detector.metrics.engines import bleu, bleu_counts, compared_words, word_errors
 from detector.text import alignment
 from detector.text.normalisation import Normalisation
@@ -152,9 +151,10 @@ def test_each_term_is_counted_with_what_it_was_heard_as():
         ("headache", True, "headaches"),
         ("fever", False, ""),
     ]
-    counts = TermCounts.of(said, written)
-    assert (counts.precision, counts.recall, counts.f1) == pytest.approx((1 / 2, 1 / 3, 0.4))
-    assert (TermCounts().precision, TermCounts().f1) == (None, None)
+    assert [(at.term.text, at.is_right) for at in written] == [
+        ("headaches", True),
+        ("aspirin", False),
+    ]
 
 
 def test_clips_are_the_recordings_own_samples_even_when_they_overlap_or_overrun(corpus):
