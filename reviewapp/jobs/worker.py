@@ -69,6 +69,8 @@ class Worker:
         warnings.simplefilter("ignore", SecurityWarning)
         if os.geteuid() == 0:
             logger.warning("The %s worker runs as root; give Earmark an account", self._queue)
+        with Path(os.devnull).open("w") as nowhere:  # Celery says goodbye past any logging
+            os.dup2(nowhere.fileno(), 1)
         signals.setup_logging.connect(_keep_django_logging)
         signals.worker_shutting_down.connect(self.stop)
         connection_created.connect(_let_locks_lapse)

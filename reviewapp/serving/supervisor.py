@@ -26,7 +26,7 @@ class _Child:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "reviewapp.serving.child", *command],
             stdin=subprocess.PIPE,
-            stdout=sys.__stderr__,  # Celery says goodbye there, and results must stand alone
+            stdout=sys.__stderr__,  # our own results must stand alone
             process_group=0,
         )
 

@@ -1,5 +1,10 @@
+import os
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from multiprocessing import get_context
+from pathlib import Path
+from threading import Event
 
 import pytest
 from django.db import connection
@@ -9,7 +14,8 @@ from detector.errors import BadInputError
 from reviewapp.accounts.models import Team
 from reviewapp.jobs.doorbell import celery_app, ring
 from reviewapp.jobs.leases import LeaseEndedError, take_next_job
-from reviewapp.jobs.models import Job, JobKind, JobState, Queue
+from reviewapp.jobs.models import Job, JobKind, JobState, Presence, Queue
+from reviewapp.jobs.presence import SILENCE, present
 from reviewapp.jobs.queueing import (
     MAX_ATTEMPTS,
     enqueue,
@@ -103,6 +109,85 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_can_be_retried():
     assert retry_if_failed(job)
     assert take().job.attempts == 1
     assert not retry_if_failed(job)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_job_that_kills_each_process_that_takes_it_blocks_no_other():
+    deadly, harmless = enqueue(JobKind.CHECK), enqueue(JobKind.CHECK)
+
+    def handle(lease):
+        if lease.job == deadly:
+            os.kill(os.getpid(), signal.SIGKILL)
+        finish(lease)
+
+    def run_a_worker():
+        connection.close()
+        process = get_context("fork").Process(target=Worker(Queue.CHECKS, handle).run_waiting_jobs)
+        process.start()
+        process.join()
+        return process.exitcode
+
+    for _ in range(MAX_ATTEMPTS):
+        assert [run_a_worker(), run_a_worker()] == [-signal.SIGKILL, 0]
+        assert Job.objects.get(pk=harmless.pk).state == JobState.DONE
+        let_time_pass()
+        take_back_jobs(timezone.now())
+    assert run_a_worker() == 0
+    assert Job.objects.get(pk=deadly.pk).state == JobState.FAILED
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_job_that_may_have_killed_a_worker_shares_the_next_with_no_other():
+    suspect, fresh = Job.objects.create(kind=JobKind.CHECK, attempts=1), enqueue(JobKind.CHECK)
+    fresh_began, steps = Event(), []
+
+    def handle(lease):
+        if lease.job == fresh:
+            fresh_began.set()
+        fresh_began.wait(0.3)
+        steps.append(lease.job)
+        finish(lease)
+
+    def work(_):
+        worker.run_waiting_jobs()
+        connection.close()
+
+    worker = Worker(Queue.CHECKS, handle)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(work, range(2)))
+    assert steps == [suspect, fresh]
+
+
+def test_a_full_disk_uses_up_no_attempt_and_the_job_says_why_it_waits():
+    enqueue(JobKind.CHECK)
+    worker = Worker(Queue.CHECKS, lambda lease: Path("/dev/full").write_text("a result"))
+    for _ in range(MAX_ATTEMPTS + 1):
+        worker.run_waiting_jobs()
+        let_time_pass()
+    waiting = (JobState.QUEUED, 0, "The server's disk is full.")
+    assert Job.objects.values_list("state", "attempts", "error").get() == waiting
+    Worker(Queue.CHECKS, finish).run_waiting_jobs()
+    assert Job.objects.values_list("state", "error").get() == (JobState.DONE, "")
+
+
+def test_a_lease_that_ran_out_in_an_outage_has_one_sweep_in_which_to_be_renewed():
+    enqueue(JobKind.CHECK)
+    take()
+    other = Worker(Queue.PLAYBACK, finish)
+    other.sweep()
+    Job.objects.update(lease_ends_at=timezone.now())
+    other.sweep()
+    assert Job.objects.get().state == JobState.RUNNING
+    other.sweep()
+    assert Job.objects.get().state == JobState.QUEUED
+
+
+def test_a_worker_is_present_and_healthy_until_it_falls_silent(tmp_path):
+    Worker(Queue.PLAYBACK, finish, tmp_path / "health").sweep()
+    assert [row.queue for row in present()] == ["playback"]
+    assert (tmp_path / "health").exists()
+    Presence.objects.update(seen_at=timezone.now() - SILENCE)
+    assert not present()
 
 
 def test_an_unexpected_error_is_tried_again_after_a_pause_up_to_the_cap():
