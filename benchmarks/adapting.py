@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from reporting import print_machine, print_table
 
-from detector.checking.cache import file_hash, hearing_through
+from detector.checking.cache import hearing_through
 from detector.checking.checker import Checker
 from detector.checking.timing import timed_words
 from detector.checking.whole_segments import passages_of
@@ -53,7 +53,7 @@ def lesson_of(row: Row, shipped: Checker, cache: Path) -> Lesson:
     timed = Transcript((Segment(tuple(timed_words(words, pair(texts, hearing(shipped))))),))
     return Lesson(
         name=row.id,
-        recording=file_hash(row.audio),
+        recording=row.audio.name,
         words=words,
         passages=passages_of(cut_segments(timed)),
         mistakes=find_mistakes(texts, said_in(row), shipped_lexicon()),

@@ -13,7 +13,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
-from reviewapp.accounts.access import log_access, signed_in_admin, signed_in_user
+from reviewapp.accounts.access import log_access, log_access_once, signed_in_admin, signed_in_user
 from reviewapp.accounts.models import Action, User
 from reviewapp.checks.choosing import check_unreviewed_again
 from reviewapp.common.errors import ConflictError
@@ -125,5 +125,6 @@ def never_train(request: HttpRequest, pk: int) -> HttpResponse:
         exclusions.exclude_conversation(conversation, signed_in_user(request))
         log_access(request, Action.CONFIGURE, pk)
         return redirect("never-train", pk)
+    log_access_once(request, Action.READ, pk)
     context = {"conversation": conversation, "is_excluded": exclusions.is_excluded(conversation)}
     return render(request, "learning/never_train.html", context)

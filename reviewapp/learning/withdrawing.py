@@ -36,7 +36,10 @@ def withdraw(team_id: int, conversations: QuerySet[Conversation]) -> None:
         transaction.on_commit(remove_stale_work)
     for derived in (CachedFeatures, TypedTerm):
         derived.objects.filter(conversation__in=conversations).delete()
-    label_sets = LabelSet.objects.filter(conversation__in=conversations)
+    # Where the text has expired, labels cannot be worked out again. They stay, out of use.
+    label_sets = LabelSet.objects.filter(
+        conversation__in=conversations.filter(text_expired_at=None)
+    )
     label_sets.filter(runs=None).delete()
     label_sets.update(is_current=False)
 

@@ -10,19 +10,17 @@ from itertools import compress, islice
 from operator import attrgetter
 from pathlib import Path
 from statistics import fmean
-from tempfile import NamedTemporaryFile
 
-import numpy as np
 import torch
 
 from detector.audio.clips import OpenAudio
 from detector.audio.decoding import stream_samples
 from detector.hearing.cpu import lower_blocks
 from detector.hearing.encoder import Audible
-from detector.hearing.frames import WINDOW_FRAMES
 from detector.hearing.windows import OVERLAP_FRAMES, Window, cut_windows
 from detector.training.adaptation.examples import Example, Target, selected_runs
 from detector.training.adaptation.wording import Phrase
+from detector.training.published.frozen import fingerprint, kept
 
 _Taught = tuple[tuple[Target, ...], float]  # and the predicted error rate of their text
 
@@ -32,7 +30,6 @@ class Activations:
 
     def __init__(self, folder: Path, block: int, threads: int) -> None:
         self._folder, self._block, self._threads = folder, block, threads
-        folder.mkdir(parents=True, exist_ok=True)
 
     def examples(
         self, audio: OpenAudio, texts: Sequence[Sequence[Phrase]], on_window: Callable[[], None]
@@ -52,14 +49,12 @@ class Activations:
         return examples
 
     def _of(self, window: Window) -> torch.Tensor:
-        name = hashlib.sha256(window.samples.tobytes()).hexdigest()[:24]
-        path = self._folder / f"{name}.{self._block}.f16"
-        if not path.exists():
-            with NamedTemporaryFile(dir=self._folder, delete=False) as part:
-                part.write(lower_blocks(self._block)(window).astype(np.float16).tobytes())
-            Path(part.name).replace(path)
-        size = path.stat().st_size // 2
-        return torch.from_file(str(path), size=size, dtype=torch.float16).view(WINDOW_FRAMES, -1)
+        def compute() -> dict[str, torch.Tensor]:
+            return {"frames": torch.from_numpy(lower_blocks(self._block)(window)).half()}
+
+        sound = hashlib.sha256(window.samples.tobytes()).hexdigest()
+        name = fingerprint(sound, window.first_frame, self._block)
+        return kept(self._folder / name, compute)["frames"]
 
 
 def _taught_windows(
