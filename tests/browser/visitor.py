@@ -158,4 +158,4 @@ class Visitor:
             is_by_the_clock or any(cause in message.text for cause in self._expected_failures)
         )
         if message.type == "error" and not expected:
-            self.faults.append(message.text)
+            self.faults.append(f"{message.text} ({message.location['url']})")
