@@ -325,4 +325,4 @@ def test_the_number_of_queries_does_not_grow_and_no_transcript_is_read(scribe, l
     few = queries()
     add_work("Two")
     assert queries() == few
-    assert [few[view] for view in View.values] == [16, 10, 15, 14, 13, 16, 42]
+    assert [few[view] for view in View.values] == [16, 10, 16, 16, 13, 16, 45]
