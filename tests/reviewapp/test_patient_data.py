@@ -65,7 +65,7 @@ def test_every_answer_that_holds_patient_data_is_logged_and_not_stored(scribe, c
         assert MARKER not in str(answer.headers), where
         # The rules also call a term, a client and a legal hold's reason by that name.
         is_of_a_setting = "vocabulary" in str(where) or "exclusion" in str(where)
-        if body.startswith((b"RIFF", b"PK")) or (MARKER.encode() in body and not is_of_a_setting):
+        if b"RIFF" in body or (MARKER.encode() in body and not is_of_a_setting):
             telling.append(where)
             looks = [line for line in lines if line.action in LOOKS and line.user == admin]
             if not any(one.conversation_id or one.action == "list" for one in looks):

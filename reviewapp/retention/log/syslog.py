@@ -3,7 +3,6 @@
 import json
 import socket
 import ssl
-from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -27,8 +26,12 @@ def send(lines: list[Line]) -> None:
             return
         with _tls().wrap_socket(plain, server_hostname=target.hostname) as secure:
             secure.sendall(frames)
-            with suppress(ssl.SSLEOFError):  # some receivers close without TLS's own farewell
+            try:
                 secure.unwrap()
+            except ssl.SSLEOFError:
+                # A receiver may close without TLS's own farewell. But Python reports a reset the
+                # same way, as after a refused client certificate, and then there is no peer.
+                secure.getpeername()
 
 
 def _tls() -> ssl.SSLContext:
