@@ -6,6 +6,7 @@
 import hashlib
 import io
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -87,4 +88,5 @@ def _answers():
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "reviewapp.settings"
     django.setup()
+    logging.disable(logging.INFO)
     print(json.dumps(contents()))

@@ -61,8 +61,9 @@ def encrypting(target: BinaryIO, recipients: list[Recipient]) -> Iterator[Binary
             with writer:
                 yield writer
         finally:
-            if encryption.exception() or sink.error:
-                raise sink.error or encryption.exception()  # type: ignore[misc]
+            failure = encryption.exception()  # this waits for the thread
+            if error := sink.error or failure:
+                raise error
 
 
 @contextmanager
