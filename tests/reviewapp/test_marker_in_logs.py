@@ -16,7 +16,8 @@ from tests.live_site import CLIP, wait_until
 MARKER = "Marrowgate"
 _NOTE_MESSAGES = """
     CREATE TABLE seen (payload TEXT);
-    CREATE TRIGGER note AFTER INSERT ON kombu_message BEGIN INSERT INTO seen VALUES (NEW.payload); END
+    CREATE TRIGGER note AFTER INSERT ON kombu_message
+    BEGIN INSERT INTO seen VALUES (NEW.payload); END
 """
 
 
