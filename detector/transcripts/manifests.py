@@ -1,5 +1,6 @@
 """Manifests: JSON Lines that name a recording and a transcript on each row."""
 
+import io
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -37,7 +38,10 @@ def read_manifest(path: Path, *also_required: str) -> list[Row]:
 
 def read_entries(path: Path, required: Sequence[str] = ("id", "audio")) -> list[Entry]:
     entries: dict[str, Entry] = {}
-    for number, line in enumerate(read_text_file(path).split("\n"), 1):
+    text = read_text_file(path)
+    if text.lstrip().startswith("["):
+        raise BadInputError(str(path), "this is a JSON array; put one object on each line instead")
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if not line.strip():
             continue
         try:

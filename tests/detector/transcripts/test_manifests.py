@@ -34,6 +34,15 @@ def test_a_bad_row_is_refused_by_its_line(tmp_path, line, cause):
         read_manifest(path)
 
 
+def test_any_line_ending_parts_rows_and_an_array_is_told_what_it_is(tmp_path):
+    path, rows = tmp_path / "rows.jsonl", [ROW, ROW | {"id": "b"}]
+    path.write_bytes("\r".join(map(json.dumps, rows)).encode())
+    assert [row.id for row in read_manifest(path)] == ["a", "b"]
+    path.write_text(json.dumps(rows, indent=2))
+    with pytest.raises(BadInputError, match="a JSON array"):
+        read_manifest(path)
+
+
 def test_a_row_for_checking_needs_no_transcript_and_keeps_its_other_keys(tmp_path):
     (tmp_path / "rows.jsonl").write_text('{"id": 1, "audio": "a.wav", "Patient": "7"}')
     [entry] = read_entries(tmp_path / "rows.jsonl")
