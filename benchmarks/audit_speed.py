@@ -19,7 +19,7 @@ RUNS = 3
 
 class Timer:
     def __init__(self, user):
-        self.client, self.seconds = Client(headers={"Host": "localhost"}), defaultdict(list)
+        self.client, self.seconds = Client(), defaultdict(list)
         self.client.force_login(user)
 
     def __call__(self, name, method, path, **body):

@@ -54,7 +54,7 @@ def main() -> None:
             raise SystemExit("Set DATABASE_URL to a PostgreSQL server.")
         import made_up_year
 
-        client = Client(headers={"Host": "localhost"})
+        client = Client()
         client.force_login(made_up_year.fill_conversations())
         columns = []
         for share in FULL_SHARES:

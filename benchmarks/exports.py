@@ -5,22 +5,16 @@ database of its own: SQLite, or one on the PostgreSQL server that DATABASE_URL n
 not counted.
 """
 
-import logging
-import os
 import time
 from itertools import cycle
-from pathlib import Path
-from statistics import median
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import django
 from django.db import connection
-from reporting import print_machine, print_table
+from reporting import median_seconds, print_machine, print_table
+from scratch_site import scratch_site
 
 from detector.transcripts.writing import FORMATS
 from tests.browser.visitor import DEMO_TEXT
-from tests.live_site import new_site
 
 MINUTES = (10, 120)
 WORDS_A_MINUTE = 150
@@ -33,11 +27,7 @@ REQUESTS = {
 
 
 def main() -> None:
-    with TemporaryDirectory() as folder, new_site(Path(folder)) as site:
-        site.run("migrate").check_returncode()
-        os.environ.update(site.environment, DJANGO_SETTINGS_MODULE="reviewapp.settings")
-        django.setup()
-        logging.disable(logging.INFO)
+    with scratch_site():
         client, ids = fill()
         print_machine("django")
         rows = [(name, *(timed(client, pk, path) for pk in ids)) for name, path in REQUESTS.items()]
@@ -64,13 +54,10 @@ def text_of(word_count: int) -> str:
 
 
 def timed(client: Any, pk: int, path: str) -> str:
-    seconds = []
-    for _ in range(7):
-        started = time.process_time()
-        response = client.get(f"/api/v1/conversations/{pk}/{path}", HTTP_HOST="localhost")
-        seconds.append(time.process_time() - started)
-        assert response.status_code == 200
-    return f"{1000 * median(seconds):.0f} ms"
+    def export() -> None:
+        assert client.get(f"/api/v1/conversations/{pk}/{path}").status_code == 200
+
+    return f"{1000 * median_seconds(export, runs=7, clock=time.process_time):.0f} ms"
 
 
 if __name__ == "__main__":

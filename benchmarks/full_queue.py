@@ -5,23 +5,18 @@ A tenth are open, and a tenth of those are held. The rest are released, some of 
 It makes a database of its own: SQLite, or one on the PostgreSQL server that DATABASE_URL names.
 """
 
-import os
 import random
-import time
 from datetime import timedelta
-from pathlib import Path
-from statistics import median
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import django
 from django.db import connection
 from django.test import Client
 from django.utils import timezone
-from reporting import print_machine, print_table
+from reporting import median_seconds, print_machine, print_table
+from scratch_site import scratch_site
 
 from detector.quality.accuracy import Accuracy
-from tests.live_site import PASSWORD, new_site
+from tests.live_site import PASSWORD
 
 CONVERSATIONS = 100_000
 REQUESTS = {
@@ -44,11 +39,8 @@ REQUESTS = {
 
 
 def main() -> None:
-    with TemporaryDirectory() as folder, new_site(Path(folder)) as site:
-        site.run("migrate").check_returncode()
-        os.environ.update(site.environment, DJANGO_SETTINGS_MODULE="reviewapp.settings")
-        django.setup()
-        client = Client(headers={"Host": "localhost"})
+    with scratch_site():
+        client = Client()
         client.force_login(fill())
         print_machine("django")
         rows = [(name, timed(client, *request)) for name, request in REQUESTS.items()]
@@ -110,13 +102,11 @@ def hand_in(conversations: list[Any], user: Any) -> None:
 
 
 def timed(client: Client, url: str, phrase: str | None) -> str:
-    seconds = []
-    for _ in range(7):
-        started = time.perf_counter()
+    def ask() -> None:
         answer = client.get(url) if phrase is None else client.post(url, {"search": phrase})
         assert answer.status_code < 400
-        seconds.append(time.perf_counter() - started)
-    return f"{1000 * median(seconds):.0f} ms"
+
+    return f"{1000 * median_seconds(ask, runs=7):.0f} ms"
 
 
 if __name__ == "__main__":

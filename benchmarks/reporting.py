@@ -1,12 +1,22 @@
-"""What every benchmark's report has: Markdown tables, and the machine that they came from."""
+"""What every report has: timings, Markdown tables, and the machine that they came from."""
 
 import os
 import platform
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from statistics import median
+from timeit import repeat
 
 _INTEGER_AND_HALF_UNITS = ("avx2", "avx_vnni", "avx512_vnni", "avx512_bf16", "amx_int8", "i8mm")
+
+
+def median_seconds(
+    job: Callable[[], object], runs: int, clock: Callable[[], float] = time.perf_counter
+) -> float:
+    """With garbage collection on, as it is in the product."""
+    return median(repeat(job, "gc.enable()", clock, runs, number=1))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
