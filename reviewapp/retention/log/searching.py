@@ -83,6 +83,8 @@ class Search:
         """Each walks one index backwards. An OR of them would have to be sorted."""
         action: dict[str, Any] = {"action": self.action} if self.action else {}
         if not (self.conversation or self.person):
+            # PostgreSQL does not see that IS NULL leaves the rest of an index in order.
+            events = events.order_by("-team_id", *(f"-{name}" for name in action), "-at", "-id")
             return [events.filter(team=team, **action) for team in (self.team_id, None)]
         # Inside an expression, a column cannot lure the planner to a less selective index.
         events = events.alias(owner=Coalesce("team_id", Value(self.team_id)))
