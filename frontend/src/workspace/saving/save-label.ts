@@ -23,6 +23,8 @@ export function drawSaveLabel(saver: Saving, isRefused: boolean): void {
   label.dataset.state = state;
   setText(find("span", label), text);
   find("#unreachable").hidden = !outage;
+  const cause = outage?.problem.code === "disk_full" ? "'s disk is full" : " is out of reach";
+  setText(find("#unreachable strong"), `The server${cause}.`);
   find("#store-full").hidden = state !== "stuck" || !saver.atRisk;
   for (const promise of document.querySelectorAll<HTMLElement>(".kept-here")) {
     promise.hidden = saver.atRisk;
