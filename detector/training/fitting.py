@@ -6,7 +6,7 @@ from pathlib import Path
 from detector.checking.cache import cached_hearing, file_hash
 from detector.checking.checker import Checker
 from detector.checking.sensitivity import Sensitivity
-from detector.entailment.card import Card, write_card
+from detector.entailment.card import SHIPPED_MODEL, Card, write_card
 from detector.entailment.evidence import Evidence
 from detector.entailment.oddness import OddnessProbe
 from detector.entailment.scores import Scores
@@ -16,9 +16,10 @@ from detector.hearing.values import Hearing
 from detector.lexicon.terms import shipped_lexicon
 from detector.quality.calibration import Case, fit_estimator
 from detector.quality.counts import count_edits
+from detector.quality.estimator import Estimator
 from detector.text.comparison import compare
 from detector.training.examples import Example, examples_of, group_by_speech
-from detector.training.figures import fit_segment_calibration, flag_figures, word_figures
+from detector.training.figures import Scored, fit_segment_calibration, flag_figures, word_figures
 from detector.training.ranking import fit_suggestion_weights
 from detector.training.rehearsal import write_rehearsal
 from detector.training.simulation import Simulator
@@ -39,6 +40,7 @@ THRESHOLDS = {
     Sensitivity.STANDARD: {"critical": 0.1, "major": 0.2, "minor": 0.5},
     Sensitivity.HIGH: {"critical": 0.04, "major": 0.1, "minor": 0.3},
 }
+_ESTIMATOR_WORDS = 20_000  # fewer hold too few omissions to weigh, and no fair interval
 ENCODER_CREDIT = [
     "Parakeet CTC 0.6B, by NVIDIA and Suno (CC BY 4.0)",
     "BERT base uncased, by Google (Apache 2.0)",
@@ -105,11 +107,18 @@ def write_model(
         credit=[*ENCODER_CREDIT, *credit],
     )
     trees.save(folder)
-    fit_estimator([estimator_case(example, scores) for example, scores in real]).save(folder)
+    _estimator(real).save(folder)
     probe.save(folder)
     write_rehearsal((telling_rows(example, columns) for example in examples), folder)
     write_card(card, folder)
     return card
+
+
+def _estimator(real: Scored) -> Estimator:
+    cases = [estimator_case(example, scores) for example, scores in real]
+    if sum(len(case.pairing.words) for case in cases) < _ESTIMATOR_WORDS:
+        return Estimator.load(SHIPPED_MODEL)
+    return fit_estimator(cases)
 
 
 def estimator_case(example: Example, scores: Scores) -> Case:

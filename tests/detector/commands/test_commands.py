@@ -164,6 +164,7 @@ def test_a_model_fitted_from_a_manifest_can_check(run, tmp_path):
     cached = ["--cache", tmp_path / "cache"]
 
     status, out, _ = run("fit", manifest, "--out", model, "--text", dialogue, *cached)
+    assert (model / "estimator.json").exists()
     assert (status, json.loads(out)["figures"]["sensitivity"]["standard"]["mistakes"]) == (0, 28)
     _, out, _ = run("check", audio, transcript, "--json", "--model", model, *cached)
     words = [word for segment in json.loads(out)["segments"] for word in segment["words"]]
