@@ -5,7 +5,14 @@ import { capitalised, counted } from "../../shared/format";
 import type { Check } from "../saving/check";
 import { bare } from "../text/passage";
 import type { Transcript } from "../text/transcript";
-import { accuracyLabel, kindLabel, toneOf, upholds, verdictLabel, wordsLabel } from "../view/labels";
+import {
+  accuracyLabel,
+  kindLabel,
+  toneOf,
+  upholds,
+  verdictLabel,
+  wordsLabel,
+} from "../view/labels";
 import { explanation } from "./explanations";
 import { RISKS, type Stop } from "./pass";
 import type { Review } from "./review";
