@@ -24,6 +24,7 @@ celery_app = Celery("earmark", broker=settings.CELERY_BROKER_URL)
 celery_app.conf.update(
     broker_connection_max_retries=None,
     broker_transport_options={} if settings.HAS_EMBEDDED_BROKER else _NETWORK_OPTIONS,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # else it warns; ours are spared
     task_ignore_result=True,
     task_publish_retry=False,
     worker_enable_remote_control=False,

@@ -14,9 +14,10 @@ from reviewapp.jobs.doorbell import ring, silence
 from reviewapp.jobs.models import QUEUE_OF_KIND, Job, JobKind, JobState, Queue
 
 MAX_ATTEMPTS = 3
+MAX_DEATHS = 5  # more, since a worker can be killed for a cause that is not its job
 
 _MAX_RINGS = 16  # a worker that answers goes on until its queue is empty
-_DIED = f"The worker died {MAX_ATTEMPTS} times on this job. It may be short of memory."
+_DIED = f"The worker died {MAX_DEATHS} times on this job. It may be short of memory."
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +68,7 @@ def take_back_jobs(ended_before: datetime) -> None:
     abandoned = Job.objects.filter(state=JobState.RUNNING, lease_ends_at__lt=ended_before)
     for job in abandoned.all():
         changes: dict[str, Any] = {"state": JobState.QUEUED, "progress": 0}
-        if job.attempts >= MAX_ATTEMPTS:
+        if job.attempts >= MAX_DEATHS:
             changes = {"state": JobState.FAILED, "finished_at": timezone.now(), "error": _DIED}
         if abandoned.filter(pk=job.pk, token=job.token).update(token=None, **changes):
             about = fields(job_id=job.pk, kind=job.kind, attempt=job.attempts)

@@ -18,6 +18,7 @@ from reviewapp.jobs.models import Job, JobKind, JobState, Presence, Queue
 from reviewapp.jobs.presence import SILENCE, present
 from reviewapp.jobs.queueing import (
     MAX_ATTEMPTS,
+    MAX_DEATHS,
     enqueue,
     retry_if_failed,
     ring_again,
@@ -100,12 +101,12 @@ def test_a_worker_that_lost_its_lease_stores_nothing_and_is_told_to_stop():
 
 def test_a_job_that_keeps_killing_its_worker_fails_and_can_be_retried():
     job = enqueue(JobKind.CHECK)
-    for _ in range(MAX_ATTEMPTS):
+    for _ in range(MAX_DEATHS):
         assert take()
         let_time_pass()
         take_back_jobs(timezone.now())
     assert take() is None
-    assert "died 3 times" in Job.objects.get(state=JobState.FAILED).error
+    assert "died 5 times" in Job.objects.get(state=JobState.FAILED).error
     assert retry_if_failed(job)
     assert take().job.attempts == 1
     assert not retry_if_failed(job)
@@ -127,7 +128,7 @@ def test_a_job_that_kills_each_process_that_takes_it_blocks_no_other():
         process.join()
         return process.exitcode
 
-    for _ in range(MAX_ATTEMPTS):
+    for _ in range(MAX_DEATHS):
         assert [run_a_worker(), run_a_worker()] == [-signal.SIGKILL, 0]
         assert Job.objects.get(pk=harmless.pk).state == JobState.DONE
         let_time_pass()
