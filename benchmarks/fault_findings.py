@@ -86,7 +86,7 @@ def _of_jobs() -> Iterator[str]:
         heard=Count("recording__hearings", distinct=True),
     ):
         if (conversation.whole, conversation.heard, conversation.audio_ready) != (1, 1, True):
-            yield f"{conversation} has {conversation.whole} checks and {conversation.heard} hearings"
+            yield f"{conversation} has {conversation.whole} checks, {conversation.heard} hearings"
     rechecked = SegmentScores.objects.filter(scored_by__is_recheck=True)
     for (segment, _), times in Counter(
         rechecked.values_list("segment", "scored_by__revision")

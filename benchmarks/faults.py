@@ -106,7 +106,8 @@ class Faults:
                 try:
                     file.write(bytes(1 << 20))
                 except OSError as error:
-                    assert error.errno == errno.ENOSPC
+                    if error.errno != errno.ENOSPC:
+                        raise
                     time.sleep(0.1)
         filler.unlink()
 

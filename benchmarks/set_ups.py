@@ -112,8 +112,9 @@ class Browser:
         client.force_login(user)
         session, token = client.session.session_key, secrets.token_hex(16)
         self._site, self._idle = site, list[HTTPConnection]()
+        cookies = {settings.SESSION_COOKIE_NAME: session, settings.CSRF_COOKIE_NAME: token}
         self._headers = {
-            "Cookie": f"{settings.SESSION_COOKIE_NAME}={session}; {settings.CSRF_COOKIE_NAME}={token}",
+            "Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items()),
             "Origin": site.url,
             "X-CSRFToken": token,
             "X-Earmark-User": str(user.pk),
