@@ -1,4 +1,4 @@
-"""Django's settings. A site changes them only through the environment: see docs/running.md."""
+"""Django's settings. A site sets them only in the environment: see docs/reference/commands.md."""
 
 import re
 import sys

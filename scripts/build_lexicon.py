@@ -1,4 +1,4 @@
-"""Rebuild the lexicon that ships with the package. See docs/lexicon.md for the sources."""
+"""Rebuild the lexicon that ships with the package. docs/reference/detector.md has its sources."""
 
 import argparse
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The archive: a tar file, written and read in one pass. docs/operations.md lists its parts."""
+"""The archive: a tar file, written and read in one pass. Its parts: docs/reference/operations.md"""
 
 import hashlib
 import json
