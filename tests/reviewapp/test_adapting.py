@@ -66,7 +66,7 @@ def test_with_too_little_speech_nothing_starts(admin):
 def test_an_adapted_encoder_learns_what_it_may_serves_and_rolls_back(admin, monkeypatch, tmp_path):
     prepare_models()
     checker, api = Checker(threads=1), api_client(admin)
-    settings = Settings(first_block=23, rate=0.02, automatic_tranches=1)
+    settings = Settings(first_block=23, rate=0.02, passes=4, automatic_tranches=1)
     monkeypatch.setattr("detector.training.adapting.default_settings", lambda: settings)
     monkeypatch.setattr("detector.training.needs.SPEECH_MINUTES", 0.1)
     monkeypatch.setattr("detector.training.needs.SPEECH_RECORDINGS", 2)

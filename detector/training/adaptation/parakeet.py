@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -40,8 +39,7 @@ class Settings:
     rank: int = 16
     rate: float = 3e-3
     batch_frames: int = 512
-    least_windows: int = 300  # with fewer, each tranche gets several passes
-    most_passes: int = 4
+    passes: int = 1  # on a few minutes of speech, a second already overfits
     automatic_tranches: int = 2
     language_weight: float = 0.2
     word_bonus: float = 1
@@ -86,8 +84,7 @@ def tune(
         frozen = TopBlocks(PARAKEET.folder(), settings.first_block)
     top = with_changes(frozen, _no_changes(frozen, settings.rank, seed))
     tranches = [reviewed, *in_tranches(automatic, settings.automatic_tranches)]
-    passes = min(settings.most_passes, ceil(settings.least_windows / max(1, len(reviewed))))
-    plan = Plan(settings.rate, settings.batch_frames, passes, seed=seed)
+    plan = Plan(settings.rate, settings.batch_frames, settings.passes, seed=seed)
     try:
         rounds = fit(top, partial(_loss, top), tranches, unseen, plan, work, on_progress)
     except DivergedError as error:
