@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 from detector.audio.clips import OpenAudio
 from detector.audio.decoding import Source, stream_samples
 from detector.checking.assembly import checked_segments, with_error_rates
+from detector.checking.cut_short import CUT_SHORT, is_cut_short
 from detector.checking.findings import Finding, find
 from detector.checking.result import CheckedSegment, Result
 from detector.checking.sensitivity import Sensitivity
@@ -145,11 +146,12 @@ class Checker:
             level = None if mismatch else sensitivity
             segments = self._whole_segments(cut, hearing, audio, lexicon, level)
         estimate = self._estimator.estimate(pairing, scores)
+        cut_short = CUT_SHORT if not mismatch and is_cut_short(pairing) else None
         return Result(
             hearing.duration_ms,
             tuple(with_error_rates(segments, estimate.errors)),
-            tuple(filter(None, [mismatch, find_poor_audio(hearing)])),
-            None if mismatch else estimate.accuracy,
+            tuple(filter(None, [mismatch, cut_short, find_poor_audio(hearing)])),
+            None if mismatch or cut_short else estimate.accuracy,
         )
 
     def rejudge(
