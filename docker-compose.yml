@@ -40,8 +40,13 @@ x-with-models: &with-models
     <<: *migrated
     models: { condition: service_completed_successfully }
 
-x-with-gpu: &with-gpu
+# A low priority counts only inside its own container.
+x-yielding: &yielding
   <<: *with-models
+  cpu_shares: 110
+
+x-with-gpu: &with-gpu
+  <<: *yielding
   profiles: [gpu]
   deploy:
     resources:
@@ -90,7 +95,7 @@ services:
 
   web:
     <<: *long-running
-    command: [web]
+    command: [web, --processes, "${EARMARK_WEB_PROCESSES:-2}"]
     environment:
       <<: *environment
       EARMARK_HOST: 0.0.0.0
@@ -123,11 +128,11 @@ services:
     command: [worker, --queue, rechecks, --health-file, /tmp/health]
 
   worker:
-    <<: *with-models
+    <<: *yielding
     command: &checking [worker, --queue, checks, --health-file, /tmp/health]
 
   training-worker:
-    <<: *with-models
+    <<: *yielding
     command: &training [worker, --queue, training, --health-file, /tmp/health]
 
   gpu-worker:

@@ -38,7 +38,7 @@ def problems(site: SetUp, traffic: Traffic) -> Iterator[str]:
     yield from traffic.wrong
     yield from _of_uploads(traffic)
     yield from _of_edits(traffic)
-    yield from _of_jobs()
+    yield from _of_jobs(site)
     if orphans := set(stored_names()) - named_keys():  # the doctor overlooks those that are new
         yield f"{len(orphans)} files have no row"
     command = [EARMARK, "doctor", "--checksums", "--json"]
@@ -78,14 +78,18 @@ def _of_edits(traffic: Traffic) -> Iterator[str]:
         yield "a finish is lost or doubled"
 
 
-def _of_jobs() -> Iterator[str]:
+def _of_jobs(site: SetUp) -> Iterator[str]:
+    # A recheck that has lost its worker twice has the whole check run again, as a new job would.
+    lines = (json.loads(line) for line in site.logs().splitlines() if '"queue": "rechecks"' in line)
+    run_again = Counter(line["job_id"] for line in lines if line["kind"] == "check")
     for job in Job.objects.exclude(state=JobState.DONE):
         yield f"{job} is {job.state}: {job.error}"
     for conversation in Conversation.objects.annotate(
         whole=Count("checks", filter=Q(checks__is_recheck=False), distinct=True),
         heard=Count("recording__hearings", distinct=True),
     ):
-        if (conversation.whole, conversation.heard, conversation.audio_ready) != (1, 1, True):
+        is_once = 1 <= conversation.whole <= 1 + run_again[conversation.check_job_id]
+        if not (is_once and conversation.heard == 1 and conversation.audio_ready):
             yield f"{conversation} has {conversation.whole} checks, {conversation.heard} hearings"
     rechecked = SegmentScores.objects.filter(scored_by__is_recheck=True)
     for (segment, _), times in Counter(

@@ -174,7 +174,7 @@ def run(site: SetUp, how_many: int, seconds: int) -> None:
 def processor_seconds(processes: dict[str, psutil.Process]) -> Counter[str]:
     used = Counter[str]()
     for name, process in processes.items():
-        family = [process, *process.children()] if name == "postgres" else [process]
+        family = [process, *process.children()] if name in ("postgres", "web") else [process]
         used[name] = sum(
             sum(member.cpu_times()[: 4 if name == "postgres" else 2]) for member in family
         )

@@ -6,6 +6,7 @@ import socket
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,6 +22,7 @@ from waitress.utilities import RequestEntityTooLarge
 from detector.audio.decoding import MAX_AUDIO_BYTES
 from reviewapp.common.commands import RefusedError
 from reviewapp.jobs.repeating import repeat
+from reviewapp.serving.forking import forked
 from reviewapp.serving.refusals import Drain, TooLarge
 from reviewapp.serving.strangers import WaryParser
 
@@ -41,11 +43,18 @@ def open_port() -> socket.socket:
     return listener
 
 
-def serve_requests() -> None:
+def serve_requests(processes: int) -> None:
     """Run until SIGINT or SIGTERM, and then let the requests in progress finish."""
+    application, listener = _with_bare_heads(get_wsgi_application()), open_port()
+    import_module(settings.ROOT_URLCONF)  # once for all
+    with forked(processes):
+        _serve(application, listener)
+
+
+def _serve(application: WSGIApplication, listener: socket.socket) -> None:
     server: Any = create_server(
-        _with_bare_heads(get_wsgi_application()),
-        sockets=[open_port()],
+        application,
+        sockets=[listener],
         threads=_THREADS,
         connection_limit=1000,
         asyncore_use_poll=True,

@@ -68,7 +68,8 @@ class Seaweed:
             server.stop()
 
     def wait_for_bucket(self):
-        wait_until(lambda: _works(self.client.create_bucket, Bucket=BUCKET), 300)
+        create, find = self.client.create_bucket, self.client.head_bucket
+        wait_until(lambda: _works(find, Bucket=BUCKET) or _works(create, Bucket=BUCKET), 300)
         wait_until(lambda: _works(self.client.put_object, Bucket=BUCKET, Key="a", Body=b"a"), 300)
 
     def keys(self, prefix):

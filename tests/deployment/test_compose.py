@@ -4,6 +4,7 @@ import sys
 from itertools import repeat
 
 import httpx2
+import psutil
 import psycopg
 import pytest
 
@@ -66,6 +67,15 @@ def test_the_proxy_cuts_off_an_endless_chunked_body(client):
 def test_plain_http_leads_to_the_site(team):
     answer = httpx2.get(f"http://127.0.0.1:{team.ports['8080']}/qa/", trust_env=False)
     assert answer.headers["Location"] == f"{team.url}/qa/"
+
+
+def test_the_web_processes_end_together_so_that_they_are_started_again(team):
+    web = team.services["web"]
+    [copy] = psutil.Process(web.process.pid).children()
+    copy.kill()
+    web.process.wait(60)
+    web.start()
+    wait_until(web.is_ready, 300)
 
 
 def test_djangos_deployment_checks_find_nothing(team):

@@ -6,18 +6,10 @@ import sys
 
 import psutil
 import pytest
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
-from django.test import RequestFactory
-from django.utils import timezone
 
-from reviewapp.common.files import arrivals_before, open_stored, storing_files
-from reviewapp.common.outages import StorageError
-from reviewapp.common.services import file_storage
-from reviewapp.conversations.ranges import serve_with_ranges
 from tests.compose import ROOT, new_team
 from tests.deployment.scribe import review_a_clip, signed_in, visitor
-from tests.deployment.servers import BUCKET, Seaweed, make_certificates
+from tests.deployment.servers import BUCKET
 
 _SERVICES = ("postgres", "redis", "migrate", "web", "proxy")
 _WORKERS = ("playback-worker", "worker", "recheck-worker")
@@ -33,12 +25,7 @@ for use in (broker_answers, database_answers, storage_keeps_files):
 
 
 @pytest.fixture(scope="module")
-def seaweed():
-    return Seaweed()
-
-
-@pytest.fixture(scope="module")
-def team(seaweed):
+def team(seaweed, certificates):
     password, authority = secrets.token_hex(24), "/certificates/authority.pem"
     settings = seaweed.credentials | {
         "REDIS_PASSWORD": password,
@@ -52,12 +39,10 @@ def team(seaweed):
         "EARMARK_TLS": "/certificates/site.pem /certificates/site.key",
     }
     with new_team(settings, has_shared_home=False) as team:
-        make_certificates(certificates := team.folder / "certificates")
-        speak_only_tls(team, certificates)
-        with seaweed.running(team.folder / "seaweed", certificates):
-            team.up(*_SERVICES, *_WORKERS)
-            seaweed.wait_for_bucket()
-            yield team
+        speak_only_tls(team, shutil.copytree(certificates, team.folder / "certificates"))
+        team.up(*_SERVICES, *_WORKERS)
+        seaweed.wait_for_bucket()
+        yield team
 
 
 def speak_only_tls(team, certificates):
@@ -70,16 +55,6 @@ def speak_only_tls(team, certificates):
     redis.command += ["--port", "0", "--tls-port", team.ports["6379"], "--tls-auth-clients", "no"]
     redis.command += ["--tls-cert-file", certificate, "--tls-key-file", key]
     redis.health_check[1:1] = ["--tls", "--cacert", certificates / "authority.pem"]
-
-
-@pytest.fixture
-def bucket(team, seaweed, settings, monkeypatch):
-    """This process's own storage, in another folder of the bucket."""
-    given = team.services["web"].environment
-    for name in (*seaweed.credentials, "AWS_CA_BUNDLE", "AWS_EC2_METADATA_DISABLED"):
-        monkeypatch.setenv(name, given[name])
-    storage = file_storage(f"{seaweed.url}/{BUCKET}/{secrets.token_hex(4)}")
-    settings.STORAGES = settings.STORAGES | {"default": storage}
 
 
 def test_a_clip_is_reviewed_and_its_audio_is_in_the_bucket_and_closed_to_strangers(team, seaweed):
@@ -115,30 +90,3 @@ def test_every_server_keeps_to_this_machine(team, seaweed):
         "127.0.0.1",
         "127.0.0.7",
     }
-
-
-@pytest.mark.usefixtures("bucket")
-@pytest.mark.parametrize(("asked", "size"), [("5000000-5000009", 10), ("5000000-", 2 << 20)])
-def test_a_range_fetches_little_more_than_it_asks_for(asked, size):
-    audio, fetched = secrets.token_bytes(10 << 20), []
-    with storing_files() as store:
-        key = store("playback", ContentFile(audio))
-    default_storage.bucket.meta.client.meta.events.register(
-        "after-call.s3.GetObject", lambda parsed, **_: fetched.append(parsed["ContentLength"])
-    )
-    request = RequestFactory().get("/", headers={"Range": f"bytes={asked}"})
-    answer = serve_with_ranges(request, key, "audio/wav")
-    assert b"".join(answer) == audio[5_000_000 : 5_000_000 + size]
-    assert answer["Content-Range"] == f"bytes 5000000-{5_000_000 + size - 1}/{len(audio)}"
-    assert size <= sum(fetched) <= size + (256 << 10)
-    assert arrivals_before(timezone.now()) == []
-
-
-@pytest.mark.usefixtures("bucket")
-def test_a_missing_file_is_told_from_a_bucket_that_refuses(settings, monkeypatch):
-    with pytest.raises(FileNotFoundError):
-        open_stored("playback/00/absent")
-    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
-    settings.STORAGES = settings.STORAGES.copy()
-    with pytest.raises(StorageError):
-        open_stored("playback/00/absent")
