@@ -68,9 +68,7 @@ class Service:
 
     def start(self):
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(
-                self.command, stdout=log, stderr=log, process_group=0, **self._place()
-            )
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, **self._place())
 
     def run(self, *command, stdin=""):
         """As `docker compose exec` would."""

@@ -62,7 +62,9 @@ def test_models_a_umls_and_the_label_export_need_no_local_file(tmp_path):
     admin = make_user("admin")
     (tmp_path / "card.json").write_text("{}")
     with storing_model(tmp_path) as keys:
-        assert (local_folder(ModelVersion(files=keys)) / "card.json").read_text() == "{}"
+        assert (
+            local_folder(ModelVersion(team=admin.team, files=keys)) / "card.json"
+        ).read_text() == "{}"
     (tmp_path / "names").write_text(name_row(1, "Zorbitis"))
     (tmp_path / "types").write_text(type_row(1, "T047"))
     import_umls(tmp_path / "names", tmp_path / "types")

@@ -135,6 +135,13 @@ def test_a_large_body_reaches_the_disk_only_with_a_valid_token(
     assert (answer[0], was_spooled) == (status, not credentials)
 
 
+def test_a_forwarded_address_is_not_believed_unless_a_proxy_is_named(site):
+    admin = Caller(site, "forwarder", role="admin", team="Forwarded")
+    admin.send("GET", API, headers={"X-Forwarded-For": "203.0.113.9"})
+    addresses = {line["address"] for line in admin.get("/api/v1/access-log/")["results"]}
+    assert addresses - {None} == {"127.0.0.1"}
+
+
 def test_only_checks_and_training_run_at_low_priority(site):
     def lowered():
         return sorted(p.cmdline()[-1] for p in processes(site) if p.nice() > os.nice(0))
