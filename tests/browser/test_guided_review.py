@@ -65,8 +65,12 @@ def test_a_critical_flag_cannot_be_kept_or_accepted_before_it_has_played(visitor
     assert (visitor.saved_text(), verdicts(visitor)) == (DEMO_SPEECH, [])
 
     page.locator("audio").evaluate("audio => audio.muted = false")
+    # A replay keeps the stop, however long the reviewer has been thinking about it.
+    page.evaluate("() => { const at = performance.now(); performance.now = () => at + 60_000; }")
     visitor.keys("ArrowLeft")
     visitor.hear_stop()
+    page.evaluate("delete performance.now")
+    visitor.expect_stop("fifteen")
     visitor.assert_accessible()
     visitor.keys("Enter")
     assert "take fifty milligrams" in visitor.saved_text()

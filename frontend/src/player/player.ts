@@ -99,6 +99,23 @@ export class Player {
   }
 
   seek(time: number): void {
+    this.moveTo(time);
+    this.announceJump();
+  }
+
+  /** Listeners are told last: they need to know whether this is a passage, and they take time. */
+  playFrom(time: number, stopAt = Infinity, slowly = false): void {
+    this.moveTo(time);
+    this.play(stopAt, slowly);
+    this.announceJump();
+  }
+
+  /** Plays a few words with enough around them to make sense of them, then stops. */
+  playAround({ start, end }: Span, { slowly = false } = {}): void {
+    this.playFrom(start - LEAD_IN_SECONDS, end + TAIL_SECONDS, slowly);
+  }
+
+  private moveTo(time: number): void {
     this.count();
     // Chromium can stall for good when told to go back to where an unfinished seek is heading.
     const nudge = this.audio.seeking ? NUDGE_SECONDS : 0;
@@ -108,18 +125,11 @@ export class Player {
     this.stopAt = Infinity;
     this.slowly = false;
     this.setRate();
+  }
+
+  private announceJump(): void {
     this.jumped.send();
     this.moved.send(this.time);
-  }
-
-  playFrom(time: number, stopAt = Infinity, slowly = false): void {
-    this.seek(time);
-    this.play(stopAt, slowly);
-  }
-
-  /** Plays a few words with enough around them to make sense of them, then stops. */
-  playAround({ start, end }: Span, { slowly = false } = {}): void {
-    this.playFrom(start - LEAD_IN_SECONDS, end + TAIL_SECONDS, slowly);
   }
 
   private play(stopAt: number, slowly: boolean): void {
