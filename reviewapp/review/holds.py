@@ -31,7 +31,6 @@ def reasons_to_hold(conversation: Conversation, user: User) -> list[HoldReason]:
 
 def foreseeable_reasons(conversation: Conversation, user: User) -> list[HoldReason]:
     """All but the draw: a sample shows usual work only if the scribe does not know of it."""
-    last = conversation.holds.last()
     applies = {
         # Such a pair has no flags at all, and neither has any edit to it.
         HoldReason.MISMATCH: is_mismatched(conversation) and is_draft(conversation),
@@ -39,10 +38,16 @@ def foreseeable_reasons(conversation: Conversation, user: User) -> list[HoldReas
         HoldReason.CRITICAL: conversation.open_critical,
         HoldReason.CANT_TELL: conversation.cant_tell and _has_new_unclear_places(conversation),
         HoldReason.QUESTION: conversation.open_questions,
-        HoldReason.RETURNED: last and last.ending != Ending.RELEASED,
+        HoldReason.RETURNED: was_returned(conversation),
         HoldReason.TRAINEE: _share_held(conversation, user) == 100,
     }
     return [reason for reason, does in applies.items() if does]
+
+
+def was_returned(conversation: Conversation) -> bool:
+    """A lead has had it and not released it, so only a lead can."""
+    last = conversation.holds.last()
+    return last is not None and last.ending != Ending.RELEASED
 
 
 def share_of(user_ids: Iterable[int]) -> int:

@@ -7,15 +7,17 @@ from django.utils import timezone
 
 from detector.lexicon.groups import Severity
 from reviewapp.accounts.models import User
-from reviewapp.checks.settling import settle, standing_flags
+from reviewapp.checks.settling import overlap, settle, standing_flags
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations.anchors import anchor, find_run, locate
 from reviewapp.conversations.listening import has_played
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.text import Segment
 from reviewapp.conversations.models.verdict import Decision, Verdict
+from reviewapp.conversations.rulings import Rulings
 from reviewapp.review.claims import take_claim
 from reviewapp.review.editing import require_current
+from reviewapp.review.holds import was_returned
 
 
 @transaction.atomic
@@ -35,6 +37,8 @@ def rule(
     if decision == Decision.KEEP and (flag is None or flag.severity == Severity.CRITICAL):
         _require_played(conversation, user, segment, place)
     verdicts = list(segment.verdicts.filter(withdrawn_at=None).exclude(decision=Decision.CONFIRM))
+    if decision == Decision.KEEP and not user.is_lead:
+        _require_no_leads_doubt(conversation, segment, verdicts, place)
     # A lead's ruling lies over a scribe's verdict, and neither can take the other's away.
     peers = [verdict for verdict in verdicts if verdict.by_lead == user.is_lead]
     same = [verdict for verdict in peers if _is_same(locate(verdict, segment), place)]
@@ -80,6 +84,17 @@ def _hold_segment(segment: Segment, user: User, version: int | None = None) -> C
 def _require_played(conversation: Conversation, user: User, segment: Segment, place: range) -> None:
     if not has_played(conversation, user, segment, place):
         raise ConflictError("not_played", "Play these words before you say that they are right.")
+
+
+def _require_no_leads_doubt(
+    conversation: Conversation, segment: Segment, verdicts: list[Verdict], place: range
+) -> None:
+    """Keeping would lift the mark unseen, unless the work was returned and so goes back to QA."""
+    leads = Rulings(segment, (verdict for verdict in verdicts if verdict.by_lead))
+    is_doubted = any(overlap(place, unclear) for unclear in leads.unclear_places())
+    if is_doubted and not was_returned(conversation):
+        cause = "A QA lead could not tell these words, so only a lead can keep them."
+        raise ConflictError("lead_ruled", cause)
 
 
 def _find_gap(neighbours: Sequence[int | None], segment: Segment) -> range | None:

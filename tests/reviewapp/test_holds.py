@@ -226,6 +226,17 @@ def test_a_ruling_lies_over_the_scribes_verdict_and_undoing_it_brings_that_back(
     assert (lee.points(), lee.get()["cant_tell"]) == ([("unclear", None, None)], 1)
 
 
+@pytest.mark.parametrize(("ending", "unclear"), [("release", 1), ("return", 0)])
+def test_a_scribe_keeps_what_a_lead_could_not_tell_only_if_a_lead_sees_it_again(
+    sam, lee, ending, unclear
+):
+    sam.finish()
+    lee.rule(4, 2, "cant_tell")
+    lee.end_hold(ending, comments="Listen again.")
+    assert (sam.rule(4, 2).get("code") == "lead_ruled") == bool(unclear)
+    assert sam.get()["cant_tell"] == unclear
+
+
 def test_nothing_is_released_until_a_lead_has_settled_what_held_it(sam, lee):
     sam.rule(3, 1, "cant_tell", at=1)
     question = sam.ask()
