@@ -30,7 +30,9 @@ def reason_for(
         name = re.compile(rf"(?<!\w){re.escape(term.text)}(?!\w)", re.IGNORECASE)
         is_written = name.search(" ".join(pairing.words[dispute.first : dispute.stop]))
         if is_written and offer is None:
-            return f"The drug {term.text} could not be made out in the audio: listen to confirm it"
+            return f"May be right, but could not be made out: keep {term.text} if you hear it"
+        if is_written and not name.search(offer or ""):
+            return f"{_observation(pairing, dispute, offer)}: keep {term.text} only if you hear it"
         if offer and name.search(offer) and not is_written:
             if dispute.first == dispute.stop:
                 return f"The drug {term.text} is heard here but not written"
