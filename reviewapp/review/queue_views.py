@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from reviewapp.accounts.access import log_access, require_role, signed_in_user
 from reviewapp.accounts.models import Action, Role
+from reviewapp.checks.findings import is_mismatched
 from reviewapp.conversations.access import visible_conversations
 from reviewapp.review import queue
 from reviewapp.review.api.queue import AssignmentSerializer
@@ -25,6 +26,7 @@ def conversation_list(request: HttpRequest) -> HttpResponse:
         **place,
         "page": page,
         "returned": queue.returned_among(page),
+        "mismatched": {row.pk for row in page if is_mismatched(row)},
         "phrase": phrase,
         "max_phrase": queue.MAX_PHRASE,
         "views": [(view, counts[view]) for view in queue.View],

@@ -5,6 +5,7 @@ import { pressNextOnF4 } from "../shared/next-key";
 import { isPending, type Progress } from "../shared/types";
 
 const TYPING_PAUSE_MS = 200;
+const LETTING_GO_MS = 400;
 const SERVER_DRAWN = ["#queue-views", "#queue-orders", "#queue-rows"];
 
 const queue = find("#queue");
@@ -62,6 +63,10 @@ function countChosen({ target }: Event): void {
 /** The server draws the rows, so a row that changes its look is taken from a fresh copy. */
 async function redraw(rows: HTMLElement[]): Promise<void> {
   const page = await fetchPage(location.href);
+  const tallies = page.querySelectorAll(".tally");
+  for (const [at, tally] of queue.querySelectorAll(".tally").entries()) {
+    tally.replaceWith(tallies[at] ?? tally);
+  }
   for (const row of rows) {
     const fresh = page.querySelector(`tr[data-id="${row.dataset.id}"]`);
     // Its check may have moved it to another page.
@@ -108,6 +113,10 @@ queue.addEventListener("click", (event) => {
   void show(link.href);
 });
 pressNextOnF4();
+
+// A workspace lets go of its claim as it closes, which is after this page was drawn.
+const mine = [...queue.querySelectorAll<HTMLElement>("tr:has(.with-me)")];
+if (mine.length) setTimeout(() => redraw(mine).catch(requestError), LETTING_GO_MS);
 
 for (;;) {
   await pause(POLL_MS);
