@@ -1,7 +1,7 @@
 import type { Heard } from "../player/heard";
 import type { Player } from "../player/player";
 import { requestError } from "../shared/http";
-import { send } from "../workspace/api";
+import { send } from "../shared/send";
 import { say } from "../workspace/view/notices";
 import { page } from "./page";
 import type { LineSaver } from "./saver";

@@ -1,5 +1,5 @@
 import { type RequestError, requestError } from "../shared/http";
-import { send } from "../workspace/api";
+import { send } from "../shared/send";
 import { drawSaveLabel, saveBeforeLeaving } from "../workspace/saving/save-label";
 import { forgetUnsent, Unsent, unsentIds } from "../workspace/saving/unsent";
 import { showNotice } from "../workspace/view/notices";

@@ -51,6 +51,8 @@ followReview(view, review, transcript, player, editor);
 typeAnywhere(view, review, editor, edits, claim);
 for (const tabs of document.querySelectorAll<HTMLElement>(".tabs")) wireTabs(tabs);
 for (const dialog of document.querySelectorAll("dialog.task")) {
+  // No key reaches the player from a dialog, and what played behind one would count as heard.
+  dialog.addEventListener("focusin", () => player.pause());
   dialog.addEventListener("close", restFocus);
 }
 

@@ -1,6 +1,6 @@
 import { find } from "../shared/dom";
 import { getBytes, requestError } from "../shared/http";
-import { send } from "../workspace/api";
+import { send } from "../shared/send";
 import type { Settings } from "./settings";
 import type { Range } from "./spans";
 

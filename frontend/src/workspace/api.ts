@@ -1,13 +1,9 @@
-import { senderHeaders } from "../session/data";
+import type { Range } from "../player/spans";
 import { find } from "../shared/dom";
-import { getJson, getProgress, type Problem, request } from "../shared/http";
+import { getJson, getProgress, type Problem } from "../shared/http";
+import { send } from "../shared/send";
 import type { Changes, Decision, Progress, Result, Segment, Severity } from "../shared/types";
 
-const TIMEOUT_MS = 30_000;
-/** Browsers refuse to keep larger requests alive after the page has gone. */
-const KEEPALIVE_CHARACTERS = 8000;
-
-export type Range = [start: number, end: number];
 export type Origin = "typed" | "suggestion";
 
 type Route =
@@ -182,20 +178,3 @@ export const api = {
   saveExpansions: (expansions: Record<string, string>) =>
     send<Pick<PageData, "expansions">>("PUT", urls.expansions, { expansions }),
 };
-
-/** A write, which outlives the page if it is on its way when the page closes. */
-export function send<Body = object>(
-  method: "POST" | "PATCH" | "PUT" | "DELETE",
-  url: string,
-  data = {},
-): Promise<Body> {
-  const body = JSON.stringify(data);
-  const init = {
-    method,
-    body,
-    headers: { "Content-Type": "application/json", ...senderHeaders() },
-    keepalive: body.length < KEEPALIVE_CHARACTERS,
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  };
-  return request(url, init, async (response) => (response.status === 204 ? {} : response.json()));
-}

@@ -23,14 +23,14 @@ export class Cuts {
 
   async split({ segment, first }: Passage): Promise<void> {
     if (first === 0) return say("This is already the start of a segment.");
-    await this.run(this.splitting(segment.id, first, segment.speaker));
+    await this.run(this.splitting(segment.id, first, segment.speaker), "Split in two.");
   }
 
   async mergeWithPrevious(segment: Segment): Promise<void> {
     const previous = this.transcript.neighbour(segment, -1);
-    if (!previous) return;
+    if (!previous) return say("There is no segment before this one.");
     const { undo, redo } = this.splitting(previous.id, previous.words.length, segment.speaker);
-    await this.run({ undo: redo, redo: undo });
+    await this.run({ undo: redo, redo: undo }, "Merged with the segment before.");
   }
 
   /** From these words to the end of their paragraph, the other person is speaking. */
@@ -115,7 +115,10 @@ export class Cuts {
     return false;
   }
 
-  private async run(step: Step): Promise<void> {
-    if (await step.redo()) this.steps.push(step);
+  /** A cut within a paragraph hardly shows, so it gets a remark. */
+  private async run(step: Step, remark?: string): Promise<void> {
+    if (!(await step.redo())) return;
+    this.steps.push(step);
+    if (remark) say(remark);
   }
 }

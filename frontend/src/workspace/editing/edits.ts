@@ -1,5 +1,5 @@
+import type { Range } from "../../player/spans";
 import type { Decision, Segment } from "../../shared/types";
-import type { Range } from "../api";
 import type { Fixes } from "../guide/fixes";
 import type { Stop } from "../guide/pass";
 import type { Review } from "../guide/review";

@@ -116,8 +116,9 @@ export class Card {
     find(".suggestions", card).append(
       ...suggestions.map((words) => this.offer(stop, words, choice)),
     );
-    find(".choose", card).hidden =
-      !suggestions.length || (choice !== undefined && suggestions.length < 2);
+    const hasChoice = suggestions.length > (choice === undefined ? 0 : 1);
+    find(".choose", card).hidden = !hasChoice;
+    find(".just-type", card).hidden = hasChoice || Boolean(stop.wide);
     find(".choose strong", card).hidden = choice !== undefined;
     find(".everywhere", card).hidden = twins === 0;
     setText(find(".everywhere span", card), `Same fix in all ${twins + 1} places`);

@@ -7,7 +7,7 @@ import type { Stop } from "./pass";
 export function explanation({ flag, point, term, doubt, verdict }: Stop): string {
   if (point) return [whatWasDone(point), flag?.reason].filter(Boolean).join(" ");
   if (flag) return flag.reason;
-  if (term) return "Not flagged. Heard anyway, as two models can make the same mistake.";
+  if (term) return "Nothing looks wrong, but every drug, dose and allergy gets a listen.";
   if (!doubt) return "You corrected the same words elsewhere.";
   return verdict === "cant_tell"
     ? "These words are marked as unclear, in exports too."

@@ -98,7 +98,11 @@ export class Stops {
     return (this.preferences.order === "risk" && riskier) || this.transcript.compare(one, other);
   }
 
-  private withRecurrences(segment: Segment, stops: Stop[]): Stop[] {
+  private withRecurrences(segment: Segment, found: Stop[]): Stop[] {
+    const stops = found.map((stop): Stop => {
+      const mayRecur = stop.risk === "minor" && this.fixes.knownTermFor(stop.flag);
+      return mayRecur ? { ...stop, risk: "major" } : stop;
+    });
     for (const place of this.fixes.recurrences(segment)) {
       const same = stops.findIndex((stop) => byPlace(stop, place) === 0 && stop.risk === "minor");
       const faint = stops[same];

@@ -1,17 +1,15 @@
 import type { Heard } from "../../player/heard";
 import type { Player } from "../../player/player";
+import type { Range } from "../../player/spans";
 import { Signal } from "../../shared/signal";
 import type { Decision } from "../../shared/types";
-import type { Range } from "../api";
 import type { Edits } from "../editing/edits";
-import { type Passage, plainWords } from "../text/passage";
+import { type Passage, plainText } from "../text/passage";
 import { say } from "../view/notices";
 import { type Fixes, sameMishearing } from "./fixes";
 import type { Stop } from "./pass";
 import type { Review } from "./review";
 import type { Stops } from "./stops";
-
-const plain = (text: string) => plainWords(text).join(" ");
 
 /** Settling the current stop with one key, and the safety rules that stand in its way. */
 export class Verdicts {
@@ -37,7 +35,7 @@ export class Verdicts {
     const fix = this.fixes.fixFor(stop);
     const found = stop.flag?.suggestions ?? [];
     if (fix === undefined) return found;
-    return [fix, ...found.filter((words) => plain(words) !== plain(fix))];
+    return [fix, ...found.filter((words) => plainText(words) !== plainText(fix))];
   }
 
   /** What accepting would write. One drug or dose is never put in another's place by default. */
@@ -45,7 +43,8 @@ export class Verdicts {
     if (this.picked !== null && stop === this.review.stop) return this.picked;
     const [best] = this.suggestions(stop);
     const [checks] = stop.flag?.suggestions ?? [];
-    const onlyByHabit = stop.term && (checks === undefined || plain(best ?? "") !== plain(checks));
+    const onlyByHabit =
+      stop.term && (checks === undefined || plainText(best ?? "") !== plainText(checks));
     return stop.flag?.look_alike || onlyByHabit ? undefined : best;
   }
 
@@ -62,7 +61,7 @@ export class Verdicts {
     return this.stops.all.filter((other) => {
       if (other === stop || other.verdict || !sameMishearing(stop, other)) return false;
       const its = this.choice(other);
-      return its !== undefined && plain(its) === plain(words) && !this.unheard(other);
+      return its !== undefined && plainText(its) === plainText(words) && !this.unheard(other);
     });
   }
 

@@ -1,6 +1,7 @@
+import type { Range } from "../../player/spans";
 import { clearAnswer } from "../../shared/http";
 import type { Segment } from "../../shared/types";
-import { api, type Origin, type Range } from "../api";
+import { api, type Origin } from "../api";
 import { sameWords } from "../text/difference";
 import { moveText } from "../text/recut";
 import type { Transcript } from "../text/transcript";

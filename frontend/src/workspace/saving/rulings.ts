@@ -1,7 +1,8 @@
+import type { Range } from "../../player/spans";
 import { clearAnswer } from "../../shared/http";
 import { Signal } from "../../shared/signal";
 import type { Decision, Doubt, Flag, Segment } from "../../shared/types";
-import { api, type Range, type Verdict } from "../api";
+import { api, type Verdict } from "../api";
 import { findWord, flagOf, type Passage, placeOf, wordsOf } from "../text/passage";
 import type { Transcript } from "../text/transcript";
 import { Unsent } from "./unsent";

@@ -1,7 +1,8 @@
+import type { Range } from "../../player/spans";
 import { type RequestError, requestError } from "../../shared/http";
 import { Signal } from "../../shared/signal";
 import type { Decision, Segment } from "../../shared/types";
-import type { Origin, Range } from "../api";
+import type { Origin } from "../api";
 import { withText } from "../text/projection";
 import type { Transcript } from "../text/transcript";
 import { type Draft, Drafts } from "./drafts";

@@ -79,5 +79,8 @@ export class History {
 
 /** A bar shows each cut, so that a split or a merge is a visible change. */
 function written(excerpt: Excerpt): string {
-  return excerpt.map(({ speaker, text }) => (speaker ? `${speaker}: ${text}` : text)).join(" | ");
+  const parts = excerpt.map(({ speaker, text }, at) =>
+    speaker && speaker !== excerpt[at - 1]?.speaker ? `${speaker}: ${text}` : text,
+  );
+  return parts.join(" | ");
 }

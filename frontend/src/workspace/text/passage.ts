@@ -25,6 +25,10 @@ export function plainWords(text: string): string[] {
   return splitWords(text.toLowerCase()).map(bare);
 }
 
+export function plainText(text: string): string {
+  return plainWords(text).join(" ");
+}
+
 export function placeOf(segment: Segment, { first_word, word_count }: Doubt): Passage {
   return { segment, first: first_word, count: word_count };
 }

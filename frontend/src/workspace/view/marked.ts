@@ -1,11 +1,14 @@
 import { create } from "../../shared/dom";
 import type { Correction } from "../api";
-import { origins, splitWords } from "../text/difference";
+import { origins } from "../text/difference";
+
+/** Punctuation that stands alone is marked alone, not with the word before it. */
+const tokens = (text: string) => text.match(/\S+/g) ?? [];
 
 /** `text`, with the words marked where it departs from `other`. */
 export function marked(text: string, other: string): (string | HTMLElement)[] {
-  const words = splitWords(text);
-  const from = origins(splitWords(other), words);
+  const words = tokens(text);
+  const from = origins(tokens(other), words);
   const parts: (string | HTMLElement)[] = [];
   for (const [at, word] of words.entries()) {
     const last = parts.at(-1);

@@ -4,6 +4,7 @@ import type { Result } from "../../shared/types";
 
 const RELOAD_MS = 3000;
 const REMARK_MS = 4000;
+const READING_MS_PER_CHARACTER = 70;
 let remarkTimer = 0;
 
 /** Shows one of the template's notices with a message, or hides it with none. */
@@ -14,9 +15,10 @@ export function showNotice(selector: string, message: string | null): void {
 
 export function showWarnings(warnings: Result["warnings"]): void {
   find("#warnings").replaceChildren(
-    ...warnings.map(({ message }) => {
+    ...warnings.map(({ code, message }) => {
       const notice = fromTemplate("#warning-template");
       find("p", notice).textContent = message;
+      if (code !== "poor_audio") find("button", notice).remove();
       return notice;
     }),
   );
@@ -27,7 +29,8 @@ export function say(remark: string): void {
   const element = find("#remark");
   element.textContent = remark;
   clearTimeout(remarkTimer);
-  remarkTimer = setTimeout(() => element.replaceChildren(), REMARK_MS);
+  const shownMs = Math.max(REMARK_MS, remark.length * READING_MS_PER_CHARACTER);
+  remarkTimer = setTimeout(() => element.replaceChildren(), shownMs);
 }
 
 /** Runs something that needs the server. If it fails, says why and returns false. */
