@@ -164,6 +164,16 @@ def test_a_file_that_was_lost_before_is_reported_and_stops_no_backup(admin, tmp_
     assert "The site lacked 1 file" in capsys.readouterr().out
 
 
+def test_a_backup_that_lacks_a_file_never_replaces_one_that_may_have_it(admin, tmp_path):
+    lost, path = make_conversation(admin).original.upload_key, tmp_path / "site.tar"
+    back_up(path, None, unwatched)
+    default_storage.delete(lost)
+    with pytest.raises(CommandError, match="has lost files"):
+        back_up(path, None, unwatched)
+    assert verify(path, None).missing_files == []
+    assert verify(tmp_path / "site.tar.incomplete", None).missing_files == [lost]
+
+
 def test_the_oldest_backup_restores_into_a_site_that_is_newer_and_migrated():
     restore(OLDEST, None, unwatched)
     assert "Keep her on the Symbicort" in contents()["answers"]["1/export/?to=txt"]

@@ -9,16 +9,18 @@ from pathlib import Path
 from tempfile import mkstemp
 from typing import BinaryIO
 
+from django.core.management import CommandError
 from django.db.models import Model
 from django.utils import timezone
 
 from detector.errors import BadInputError
 from reviewapp.accounts.access import log_change
-from reviewapp.accounts.models import Action
+from reviewapp.accounts.models import Action, Team
 from reviewapp.common.commands import RefusedError
 from reviewapp.common.files import open_stored
 from reviewapp.operations.backups import archive, encryption, tables
 from reviewapp.operations.schema import (
+    Migration,
     applied_migrations,
     is_migrated,
     known_migrations,
@@ -39,36 +41,55 @@ def back_up(path: Path, key_file: Path | None, on_progress: Progress) -> archive
         raise RefusedError("there is no site here to back up; check EARMARK_HOME and DATABASE_URL")
     if applied - known_migrations():
         raise RefusedError("a newer Earmark has upgraded this database; back it up with that one")
-    with (
-        _replacing(path) as file,
-        encryption.encrypting(file, recipients) if recipients else nullcontext(file) as target,
-    ):
-        if is_migrated():
-            log_change(None, Action.BACK_UP, detail="encrypted" if recipients else "not encrypted")
-        writer = archive.Writer(target, version("earmark"))
-        models, files = tables_after(applied), _Files(writer, on_progress)
-        files.add(named_keys(models.values()))  # first, so that the snapshot is short
-        while True:
-            with tables.snapshot():
-                taken_at, named = timezone.now(), named_keys(models.values())
-                if not files.add(named):  # deleted since the snapshot began, so take a later one
-                    continue
-                if applied_migrations() != applied:
-                    raise RefusedError("the database was upgraded meanwhile; try again")
-                summary = archive.Summary(
-                    taken_at=taken_at.isoformat(),
-                    migrations=[list(migration) for migration in sorted(applied)],
-                    rows={name: _add_rows(writer, model) for name, model in models.items()},
-                    last_ids={
-                        n: pk for n, model in models.items() if (pk := tables.last_id(model))
-                    },
-                    file_count=len(named - files.absent),
-                    file_bytes=sum(files.sizes[key] for key in named - files.absent),
-                    missing_files=sorted(named & files.absent),
-                    deleted_files=sorted(key for key in files.sizes if key not in named),
-                )
-            writer.finish(summary)
-            return summary
+    _require_replaceable(path)
+    with _draft_beside(path) as draft:
+        with (
+            draft.open("wb") as file,
+            encryption.encrypting(file, recipients) if recipients else nullcontext(file) as target,
+        ):
+            if is_migrated():
+                detail = "encrypted" if recipients else "not encrypted"
+                log_change(None, Action.BACK_UP, detail=detail)
+            summary = _write_site(target, applied, on_progress)
+        # Each night's backup replaces the last, which may be the only copy of what has been lost.
+        if (lack := _lack_of(summary)) and path.exists() and path.stat().st_size:
+            _put_in_place(draft, aside := Path(f"{path.resolve()}.incomplete"))
+            raise CommandError(f"{lack}. So {path} is kept, and the new backup is {aside}")
+        _put_in_place(draft, path.resolve())
+    return summary
+
+
+def _lack_of(summary: archive.Summary) -> str:
+    if summary.missing_files:
+        return "the site has lost files, which `earmark doctor` lists"
+    return "" if summary.rows[Team._meta.db_table] else "the site is empty"
+
+
+def _write_site(
+    target: BinaryIO, applied: set[Migration], on_progress: Progress
+) -> archive.Summary:
+    writer = archive.Writer(target, version("earmark"))
+    models, files = tables_after(applied), _Files(writer, on_progress)
+    files.add(named_keys(models.values()))  # first, so that the snapshot is short
+    while True:
+        with tables.snapshot():
+            taken_at, named = timezone.now(), named_keys(models.values())
+            if not files.add(named):  # deleted since the snapshot began, so take a later one
+                continue
+            if applied_migrations() != applied:
+                raise RefusedError("the database was upgraded meanwhile; try again")
+            summary = archive.Summary(
+                taken_at=taken_at.isoformat(),
+                migrations=[list(migration) for migration in sorted(applied)],
+                rows={name: _add_rows(writer, model) for name, model in models.items()},
+                last_ids={n: pk for n, model in models.items() if (pk := tables.last_id(model))},
+                file_count=len(named - files.absent),
+                file_bytes=sum(files.sizes[key] for key in named - files.absent),
+                missing_files=sorted(named & files.absent),
+                deleted_files=sorted(key for key in files.sizes if key not in named),
+            )
+        writer.finish(summary)
+        return summary
 
 
 class _Files:
@@ -107,22 +128,28 @@ def _add_rows(writer: archive.Writer, model: type[Model]) -> int:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    """The file appears whole or not at all, and only its owner can read it."""
-    _require_replaceable(path)
-    path = path.resolve()
-    descriptor, part = mkstemp(".part", f"{path.name}.", path.parent)
+def _draft_beside(path: Path) -> Iterator[Path]:
+    """Only its owner can read it."""
+    descriptor, draft = mkstemp(".part", f"{path.name}.", path.resolve().parent)
+    os.close(descriptor)
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(descriptor)
-        Path(part).replace(path)
+        yield Path(draft)
     finally:
-        Path(part).unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    os.fsync(folder)
-    os.close(folder)
+        Path(draft).unlink(missing_ok=True)
+
+
+def _put_in_place(draft: Path, path: Path) -> None:
+    """It appears whole or not at all, even through a power cut."""
+    _sync(draft)
+    _sync(draft.replace(path).parent)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _require_replaceable(path: Path) -> None:
