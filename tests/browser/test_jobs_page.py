@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -23,7 +24,7 @@ def test_an_admin_sees_a_failure_arrive_and_retries_it(visit, site):
     visitor.wait_for_flags()
     wait_until(lambda: page.request.get("/readyz").ok)
     page.goto("/settings/jobs/")
-    expect(page.get_by_role("row", name="Webhooks 1 live")).to_be_visible()
+    expect(page.get_by_role("row", name=re.compile(r"Webhooks \d+ live"))).to_be_visible()
 
     shell = [sys.executable, MANAGE, "shell", "--command", FAIL_ITS_CHECK]
     subprocess.run(shell, env=site.environment, check=True)

@@ -12,6 +12,8 @@ from django.core.management import call_command
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from reviewapp.accounts import second_step
+from reviewapp.accounts.models import User
 from reviewapp.common.files import storing_files
 from reviewapp.jobs.models import Presence
 from reviewapp.jobs.presence import Pulse
@@ -19,7 +21,7 @@ from reviewapp.operations.doctor import files, services
 from reviewapp.operations.readiness import PROCESSES
 from reviewapp.operations.stored import stored_names
 from reviewapp.retention.sealing import unseal
-from tests.factories import make_checked, make_conversation, prepare_audio, reloaded
+from tests.factories import make_checked, make_conversation, make_user, prepare_audio, reloaded
 
 pytestmark = pytest.mark.django_db
 
@@ -49,6 +51,7 @@ def orphan(hours_old):
 
 
 def test_a_sound_site_has_no_fault(doctor, scribe):
+    second_step.begin(scribe)  # its secret is in a column called `key`
     make_checked(scribe)
     assert doctor("--checksums") == {}
     assert "Rows name 4 files" in doctor(level="ok")["files"]
@@ -124,6 +127,14 @@ def test_an_upload_under_way_is_no_orphan_however_slow(scribe):
 
 
 def test_repair_leaves_storage_alone_beside_the_wrong_database(doctor):
+    key = orphan(hours_old=2)
+    assert key in doctor("--repair")["files"]
+    assert default_storage.exists(key)
+
+
+def test_repair_leaves_files_that_came_after_the_database_was_last_used(doctor):
+    make_user(team="Moved away")
+    User.objects.update(created_at=timezone.now() - timedelta(days=2))
     key = orphan(hours_old=2)
     assert key in doctor("--repair")["files"]
     assert default_storage.exists(key)

@@ -4,16 +4,17 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.utils import timezone
 
-from reviewapp.accounts.models import Team
+from reviewapp.accounts.models import User
 from reviewapp.common.files import ARRIVING, arrivals_before, open_stored, remove_on_commit
 from reviewapp.conversations.models.recording import Recording, StoredHearing
+from reviewapp.jobs.models import Job
 from reviewapp.jobs.queueing import run_again
 from reviewapp.learning.models import CachedFeatures
 from reviewapp.operations.doctor.findings import Finding, counted, fault, ok, warning
@@ -37,8 +38,12 @@ class Survey:
     @property
     def is_mismatched(self) -> bool:
         """Crashes leave a few orphans. Storage beside the wrong database is nothing but orphans."""
-        is_most = len(self.orphans) > max(self.named, _FEW_ORPHANS)
-        return is_most or (bool(self.orphans) and not Team.objects.exists())
+        if len(self.orphans) > max(self.named, _FEW_ORPHANS):
+            return True
+        # A database that was left behind by a move knows nothing of the files that came since.
+        times = (model.objects.aggregate(at=Max("created_at"))["at"] for model in (Job, User))
+        last_used = max(filter(None, times), default=None)
+        return any(not last_used or _written_at(key) > last_used + GRACE for key in self.orphans)
 
 
 def survey() -> Survey:
@@ -80,7 +85,7 @@ def files() -> Iterator[Finding]:
         advice = f"{_REPAIR}. It leaves those under an hour old, which may be uploads under way."
         yield warning(orphans, advice, tuple(found.orphans))
     if found.foreign:
-        message = f"Earmark did not name {counted(len(found.foreign), 'orphan file')}."
+        message = f"Storage holds {counted(len(found.foreign), 'file')} that Earmark did not make."
         advice = "Move them out of its storage. They are neither backed up nor removed."
         yield warning(message, advice, tuple(found.foreign))
     if not (found.missing or found.orphans or found.foreign):
@@ -117,11 +122,16 @@ def repair() -> Iterator[Finding]:
 
 
 def _remove_if_old(key: str) -> bool:
-    with suppress(FileNotFoundError):
-        if default_storage.get_modified_time(key) < timezone.now() - GRACE:
-            default_storage.delete(key)
-            return True
-    return False
+    if is_old := _written_at(key) < timezone.now() - GRACE:
+        default_storage.delete(key)
+    return is_old
+
+
+def _written_at(key: str) -> datetime:
+    try:
+        return default_storage.get_modified_time(key)
+    except FileNotFoundError:  # it was deleted just now
+        return datetime.min.replace(tzinfo=UTC)
 
 
 @transaction.atomic

@@ -14,7 +14,7 @@ from django.db import connection
 from reviewapp.operations.doctor.findings import Finding, counted, fault, ok, warning
 
 _RENEW_DAYS = 14
-_SHORT_LIVED_DAYS = 30  # such a certificate is renewed by a program, hours before it ends
+_SHORT_LIVED_DAYS = 30  # a shorter one is renewed by a program, hours before it ends
 
 
 def address() -> Iterator[Finding]:
@@ -68,7 +68,7 @@ def _certificate(host: str, port: int) -> Finding:
         return warning(message, "Check EARMARK_URL and the proxy, unless a firewall explains it.")
     start, end = (ssl.cert_time_to_seconds(str(certificate[n])) for n in ("notBefore", "notAfter"))
     days = int(end - time.time()) // 86400
-    if days < _RENEW_DAYS and end - start > _SHORT_LIVED_DAYS * 86400:
+    if days < _RENEW_DAYS and end - start >= _SHORT_LIVED_DAYS * 86400:
         return warning(f"The certificate of {host} ends in {counted(days, 'day')}.", "Renew it.")
     return ok(f"{host} has a valid certificate.")
 
