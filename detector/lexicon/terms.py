@@ -1,12 +1,13 @@
 """Medical terms, and where a transcript mentions them."""
 
 import gzip
+import hashlib
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from heapq import nsmallest
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -106,6 +107,12 @@ class Lexicon:
     def __iter__(self) -> Iterator[Term]:
         for table in self.tables:
             yield from (term_of(line) for line in table.lines if not self.hides(table, line))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """For caching what depends on the terms."""
+        text = "\n\n".join("\n".join(table.lines) for table in self.tables if table.lines)
+        return hashlib.sha256(text.encode()).hexdigest()
 
     def hides(self, table: Table, line: str) -> bool:
         """Whether an earlier table has a term with the key of this line."""

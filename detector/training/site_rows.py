@@ -66,6 +66,7 @@ def _evidence(
 
     depends_on = hashlib.sha256(repr((checker.card.encoder, list(columns))).encode())
     depends_on.update(probe.output_weight.tobytes())
+    depends_on.update(lesson.lexicon.fingerprint.encode())
     key = f"evidence-{_EVIDENCE_VERSION}-{depends_on.hexdigest()[:12]}"
     with np.load(io.BytesIO(lesson.cached(key, examine))) as stored:
         rows: Floats = stored["columns"].T

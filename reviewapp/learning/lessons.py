@@ -48,10 +48,10 @@ def _lesson(label_set: LabelSet, lexicon: Lexicon, hear: Hear) -> Lesson:
 
 
 def _cached(conversation_id: int, name: str, compute: Callable[[], bytes]) -> bytes:
-    rows = CachedFeatures.objects.filter(conversation_id=conversation_id, name=name)
+    rows = CachedFeatures.objects.filter(conversation_id=conversation_id)
     with (
         suppress(CachedFeatures.DoesNotExist, FileNotFoundError),
-        open_stored(rows.get().key) as file,
+        open_stored(rows.get(name=name).key) as file,
     ):
         return file.read()
     content = compute()
@@ -59,6 +59,6 @@ def _cached(conversation_id: int, name: str, compute: Callable[[], bytes]) -> by
         key = store("features", ContentFile(content))
         with transaction.atomic():
             Conversation.objects.locked(conversation_id)  # so that it is not being deleted
-            rows.delete()
+            rows.delete()  # also those of an earlier encoder or vocabulary
             CachedFeatures.objects.create(conversation_id=conversation_id, name=name, key=key)
     return content

@@ -170,3 +170,9 @@ def test_any_phrase_of_the_lexicon_is_found_whole_between_two_sentences(before, 
     words = [*before, "Yes.", *f"{term.text}?".split(), *after]
     found = shipped_lexicon().term_words(words)[len(before) + 1 :]
     assert found[: len(term.text.split())] == [term] * len(term.text.split())
+
+
+def test_the_fingerprint_changes_with_the_terms_and_only_with_them():
+    shipped, term = shipped_lexicon(), Term("Zorbexa", Group.DRUGS)
+    assert shipped.extended([]).fingerprint == shipped.fingerprint
+    assert shipped.extended([term]).fingerprint != shipped.fingerprint
