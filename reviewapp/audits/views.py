@@ -73,7 +73,7 @@ def whole(request: HttpRequest) -> HttpResponse:
 def configure(request: HttpRequest) -> HttpResponse:
     with _refusals_as_messages(request):
         change_settings(signed_in_lead(request), **inputs.read_settings(request, request.POST))
-        log_access(request, Action.CONFIGURE)
+        log_access(request, Action.CONFIGURE, detail="audit rules")
         messages.success(request, "The settings are saved.")
     return redirect("audits")
 

@@ -7,8 +7,11 @@ from django.db import transaction
 
 from reviewapp.accounts.models import User
 from reviewapp.learning.models import Rules, Run
+from reviewapp.registry.model_files import discard, require_files
 from reviewapp.registry.models import Cause, ModelVersion
 from reviewapp.registry.versions import lock_models, serve_version, serving_version
+
+_REFUSED_KEPT = 5
 
 
 def conclude(run: Run, gate: dict[str, Any]) -> None:
@@ -26,6 +29,15 @@ def conclude(run: Run, gate: dict[str, Any]) -> None:
         serve_version(run.team_id, run.version, Cause.GATE, None, reason)
         promoted = True
     run.change(gate=gate, reason=reason, promoted=promoted)
+    _discard_old_refusals(run.team_id)
+
+
+def _discard_old_refusals(team_id: int) -> None:
+    """Weights hold what patients said, and an adapted model's add 120 MB to every backup."""
+    refused = ModelVersion.objects.filter(team_id=team_id, run__gate__passed=False, promotions=None)
+    for version in refused.defer("card")[_REFUSED_KEPT:]:
+        if not version.is_discarded:
+            discard(version)
 
 
 def has_earned_its_place(team_id: int, version: ModelVersion) -> bool:
@@ -39,6 +51,7 @@ def promote(team_id: int, version: ModelVersion, author: User | None, reason: st
     lock_models(team_id)
     if version == serving_version(team_id):
         return
+    require_files(version)
     is_earned = has_earned_its_place(team_id, version)
     if not (is_earned or reason.strip()):
         cause = f"{version} has not passed the gate against the serving model, so give a reason."

@@ -24,24 +24,24 @@ from reviewapp.registry.forms import TermForm
 from reviewapp.registry.versions import roll_back, versions_of
 from reviewapp.registry.vocabulary import add_term
 
-Change = Callable[..., str]  # given the request, the admin and the URL's arguments
+Change = Callable[..., tuple[str, str]]  # given the request, the admin and the URL's arguments
 
 
 def _button(section: str) -> Callable[[Change], Callable[..., HttpResponse]]:
-    """The change gives its message, which is shown in the section that it was made from."""
+    """The change gives its message, shown in that section, and its words for the access log."""
 
     def decorate(change: Change) -> Callable[..., HttpResponse]:
         @require_POST
         @wraps(change)
         def view(request: HttpRequest, **arguments: int) -> HttpResponse:
             try:
-                message = change(request, signed_in_admin(request), **arguments)
+                message, detail = change(request, signed_in_admin(request), **arguments)
             except ConflictError as error:
                 messages.error(request, str(error), extra_tags=section)
             except ValidationError as error:
                 messages.error(request, error.messages[0], extra_tags=section)
             else:
-                log_access(request, Action.CONFIGURE)
+                log_access(request, Action.CONFIGURE, detail=detail)
                 messages.success(request, message, extra_tags=section)
             return redirect(reverse("models", fragment=None if section == "top" else section))
 
@@ -58,64 +58,66 @@ def _read(form_class: type[forms.Form], request: HttpRequest) -> dict[str, Any]:
 
 
 @_button("top")
-def retrain(request: HttpRequest, admin: User) -> str:
-    runs.start_run(admin.team_id, _read(RetrainForm, request)["model"], admin)
-    return ""  # the run shows itself
+def retrain(request: HttpRequest, admin: User) -> tuple[str, str]:
+    run = runs.start_run(admin.team_id, _read(RetrainForm, request)["model"], admin)
+    return "", f"started {run}"  # the run shows itself
 
 
 @_button("top")
-def cancel(request: HttpRequest, admin: User, pk: int) -> str:
+def cancel(request: HttpRequest, admin: User, pk: int) -> tuple[str, str]:
     runs.cancel_run(get_object_or_404(runs.runs_of(admin.team_id), pk=pk))
-    return ""
+    return "", f"cancelled run {pk}"
 
 
 @_button("top")
-def promote(request: HttpRequest, admin: User, pk: int) -> str:
+def promote(request: HttpRequest, admin: User, pk: int) -> tuple[str, str]:
     version = get_object_or_404(versions_of(admin.team_id), pk=pk)
     promoting.promote(admin.team_id, version, admin, _read(PromoteForm, request)["reason"])
-    return f"New checks will use {version}."
+    return f"New checks will use {version}.", f"promoted {version}"
 
 
 @_button("top")
-def rollback(request: HttpRequest, admin: User) -> str:
+def rollback(request: HttpRequest, admin: User) -> tuple[str, str]:
     version = roll_back(admin.team_id, admin, _read(RollbackForm, request)["serving"])
-    return f"Rolled back. New checks will use {version}."
+    return f"Rolled back. New checks will use {version}.", f"rolled back to {version}"
 
 
 @_button("top")
-def recheck(request: HttpRequest, admin: User) -> str:
+def recheck(request: HttpRequest, admin: User) -> tuple[str, str]:
     count = check_unreviewed_again(admin.team_id)
-    return f"{count:,} unreviewed conversation{pluralize(count)} will be checked again."
+    message = f"{count:,} unreviewed conversation{pluralize(count)} will be checked again."
+    return message, "rechecked the unreviewed"
 
 
 @_button("rules")
-def rules(request: HttpRequest, admin: User) -> str:
+def rules(request: HttpRequest, admin: User) -> tuple[str, str]:
     given = _read(RulesForm, request)
     given["errors"] = given.pop("errors_among_them")
     runs.set_rules(admin.team_id, given.pop("needs_approval"), given)
-    return "Saved."
+    return "Saved.", "retraining rules"
 
 
 @_button("proposals")
-def decide_term(request: HttpRequest, admin: User) -> str:
+def decide_term(request: HttpRequest, admin: User) -> tuple[str, str]:
     term = _read(TermForm, request)
     if "dismiss" in request.POST:
         proposals.dismiss(admin.team_id, term["text"])
-        return f"“{term['text']}” will not be proposed again."
-    return f"Added “{add_term(admin.team_id, **term).text}” to the vocabulary."
+        return f"“{term['text']}” will not be proposed again.", "vocabulary"
+    return f"Added “{add_term(admin.team_id, **term).text}” to the vocabulary.", "vocabulary"
 
 
 @_button("exclusions")
-def exclude_client(request: HttpRequest, admin: User) -> str:
+def exclude_client(request: HttpRequest, admin: User) -> tuple[str, str]:
     name = exclusions.exclude_client(_read(ClientForm, request)["client"], admin).client
     count = exclusions.count_of_client(admin.team_id, name)
-    return f"“{name}” is excluded, with {count:,} conversation{pluralize(count)} so far."
+    message = f"“{name}” is excluded, with {count:,} conversation{pluralize(count)} so far."
+    return message, "excluded a client"
 
 
 @_button("exclusions")
-def lift_exclusion(request: HttpRequest, admin: User, pk: int) -> str:
+def lift_exclusion(request: HttpRequest, admin: User, pk: int) -> tuple[str, str]:
     get_object_or_404(exclusions.exclusions_of(admin.team_id), pk=pk).delete()
-    return "The exclusion is lifted."
+    return "The exclusion is lifted.", "lifted an exclusion"
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -123,7 +125,7 @@ def never_train(request: HttpRequest, pk: int) -> HttpResponse:
     conversation = find_conversation(request, pk)
     if request.method == "POST":
         exclusions.exclude_conversation(conversation, signed_in_user(request))
-        log_access(request, Action.CONFIGURE, pk)
+        log_access(request, Action.CONFIGURE, pk, detail="never train")
         return redirect("never-train", pk)
     log_access_once(request, Action.READ, pk)
     context = {"conversation": conversation, "is_excluded": exclusions.is_excluded(conversation)}

@@ -41,7 +41,7 @@ class Settings(APIView):
         team_id = signed_in_admin(request).team_id
         level = validated(SettingsSerializer, request.data)["sensitivity"]
         set_sensitivity(team_id, Sensitivity(level))
-        log_access(request, Action.CONFIGURE)
+        log_access(request, Action.CONFIGURE, detail="sensitivity")
         return self.get(request)
 
 
@@ -63,7 +63,7 @@ class Vocabulary(_Terms):
         """For admins: add a term, in place of any that is spelt the same."""
         team_id = signed_in_admin(request).team_id
         term = vocabulary.add_term(team_id, **validated(VocabularyTermSerializer, request.data))
-        log_access(request, Action.CONFIGURE)
+        log_access(request, Action.CONFIGURE, detail="vocabulary")
         return Response(VocabularyTermSerializer(term).data, status=201)
 
 
@@ -91,7 +91,7 @@ def add_list(request: Request) -> Response:
     team_id = signed_in_admin(request).team_id
     given = validated(VocabularyListSerializer, request.data)
     added, updated = vocabulary.add_file(team_id, given["file"], given["kind"])
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail="vocabulary")
     return Response({"added": added, "updated": updated})
 
 
@@ -101,5 +101,5 @@ def remove_term(request: Request, pk: int) -> Response:
     """For admins: remove a term."""
     terms = vocabulary.find_terms(signed_in_admin(request).team_id)
     vocabulary.remove_term(get_object_or_404(terms, pk=pk))
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail="vocabulary")
     return Response(status=204)

@@ -15,7 +15,8 @@ from filelock import FileLock
 from detector.entailment.card import ADAPTED, SHIPPED_MODEL, Card
 from detector.errors import SetupError
 from detector.hearing.hub import is_adapted
-from reviewapp.common.files import open_stored, storing_files
+from reviewapp.common.errors import ConflictError
+from reviewapp.common.files import open_stored, remove_on_commit, storing_files
 from reviewapp.registry.models import ModelVersion
 from reviewapp.registry.versions import lock_models
 
@@ -57,8 +58,18 @@ def add_version(
     )
 
 
+def discard(version: ModelVersion) -> None:
+    remove_on_commit(version.files.values())
+    ModelVersion.objects.filter(pk=version.pk).update(files={})
+
+
+def require_files(version: ModelVersion) -> None:
+    if ModelVersion.objects.only("team", "files").get(pk=version.pk).is_discarded:
+        raise ConflictError("discarded", f"The weights of {version} were deleted. Retrain instead.")
+
+
 def local_folder(version: ModelVersion | None) -> Path:
-    if version is None or not version.files:
+    if version is None or version.team_id is None:
         return SHIPPED_MODEL
     name = hashlib.sha256(json.dumps(version.files, sort_keys=True).encode()).hexdigest()[:32]
     folder: Path = settings.EARMARK_HOME / "models" / name

@@ -37,6 +37,11 @@ class ModelVersion(models.Model):
         return self.name
 
     @property
+    def is_discarded(self) -> bool:
+        """Its card and figures are kept, but not its weights."""
+        return self.team_id is not None and not self.files
+
+    @property
     def automatic_recordings(self) -> list[str]:
         return Card(**self.card).automatic_recordings
 

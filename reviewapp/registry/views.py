@@ -86,7 +86,7 @@ def remove_term(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _changed(request: HttpRequest, message: str, section: str) -> HttpResponse:
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail=section)
     messages.success(request, message, extra_tags=section)
     return redirect(reverse("settings", query=request.GET, fragment=section))
 

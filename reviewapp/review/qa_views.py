@@ -42,7 +42,7 @@ def set_shares(request: HttpRequest) -> HttpResponse:
         form.fields[name] = forms.IntegerField(min_value=0, max_value=100)
     if form.is_valid():
         holds.set_shares(lead, {scribes[name]: share for name, share in form.cleaned_data.items()})
-        log_access(request, Action.CONFIGURE)
+        log_access(request, Action.CONFIGURE, detail="held shares")
         messages.success(request, "The shares are saved. They apply from the next finish.")
     else:
         messages.error(request, "Nothing was saved. A share is a whole number from 0 to 100.")

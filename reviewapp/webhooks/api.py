@@ -32,7 +32,7 @@ class Webhooks(ListAPIView[Webhook]):
         """For admins: add an address. Only this answer holds its secret."""
         team_id = signed_in_admin(request).team_id
         webhook = actions.add_webhook(team_id, **validated(WebhookSerializer, request.data))
-        log_access(request, Action.CONFIGURE)
+        log_access(request, Action.CONFIGURE, detail=f"added webhook {webhook.pk}")
         return Response(NewWebhookSerializer(webhook).data, status=201)
 
 
@@ -46,7 +46,7 @@ class OneWebhook(APIView):
     def delete(self, request: Request, pk: int) -> Response:
         """For admins: remove it. Messages that still wait are dropped."""
         find_webhook(request, pk).delete()
-        log_access(request, Action.CONFIGURE)
+        log_access(request, Action.CONFIGURE, detail=f"removed webhook {pk}")
         return Response(status=204)
 
 

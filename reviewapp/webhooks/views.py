@@ -40,7 +40,7 @@ def webhooks(request: HttpRequest) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            log_access(request, Action.CONFIGURE)
+            log_access(request, Action.CONFIGURE, detail=f"added webhook {webhook.pk}")
             request.session[_JUST_ADDED] = webhook.pk
             return _back_to(webhook.pk)
     context = {
@@ -67,7 +67,7 @@ def redeliver(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, pk: int) -> HttpResponse:
     find_webhook(request, pk).delete()
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail=f"removed webhook {pk}")
     messages.success(request, "The webhook was removed.")
     return redirect("webhooks")
 

@@ -1,9 +1,13 @@
 import shutil
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 
 from detector.entailment.card import SHIPPED_MODEL, read_card
 from detector.errors import BadInputError
+from reviewapp.accounts.models import AccessEvent
+from reviewapp.common.files import storing_files
 from reviewapp.jobs.models import JobKind
 from reviewapp.jobs.queueing import enqueue
 from reviewapp.learning.models import Run
@@ -29,6 +33,8 @@ def trained(admin):
     """Ends a run with a verdict of the gate, which real training could not be told to reach."""
 
     def end(passed, champion=None):
+        with storing_files() as store:
+            files = {"card.json": store("models", ContentFile(b"{}"))}
         run = Run.objects.create(
             team=admin.team,
             job=enqueue(JobKind.TRAIN),
@@ -36,7 +42,7 @@ def trained(admin):
             seed=0,
             needed={},
             champion=champion or serving_version(admin.team_id),
-            version=add_version(admin.team_id, read_card(SHIPPED_MODEL), {}),
+            version=add_version(admin.team_id, read_card(SHIPPED_MODEL), files),
         )
         conclude(run, {"passed": passed, "reason": "So it is.", "champion": {}, "challenger": {}})
         return run
@@ -63,6 +69,20 @@ def test_going_against_the_gate_needs_a_reason(api, admin, trained):
     assert post(api, path, reason="Our new engine").status_code == 200
     [change] = api.get("/api/v1/models/promotions/").json()["results"]
     assert (change["cause"], change["reason"]) == ("override", "Our new engine")
+    assert AccessEvent.objects.get(action="configure").detail == "promoted aligned-v1"
+
+
+def test_old_refused_models_lose_their_weights_unless_they_have_served(
+    api, trained, django_capture_on_commit_callbacks
+):
+    tried = trained(passed=False)
+    post(api, f"models/{tried.version_id}/promote", reason="A trial")
+    post(api, "models/rollback")
+    with django_capture_on_commit_callbacks(execute=True):
+        runs = [tried, *(trained(passed=False) for _ in range(6))]
+    gone = [run for run in runs if not default_storage.exists(run.version.files["card.json"])]
+    assert gone == [runs[1]]
+    assert post(api, f"models/{runs[1].version_id}/promote", reason="Why not").status_code == 409
 
 
 def test_a_pass_against_a_model_that_no_longer_serves_is_no_pass(api, trained):

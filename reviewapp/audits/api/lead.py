@@ -133,5 +133,5 @@ class Settings(APIView):
         settings = change_settings(
             signed_in_lead(request), **inputs.read_settings(request, request.data)
         )
-        log_access(request, Action.CONFIGURE)
+        log_access(request, Action.CONFIGURE, detail="audit rules")
         return Response(settings_as_json(settings))

@@ -57,7 +57,7 @@ def of_conversation(request: Request, pk: int) -> Response:
 def exclude_conversation(request: Request, pk: int) -> Response:
     """Never train on this conversation's recording. Only an admin can lift that."""
     made = exclusions.exclude_conversation(find_conversation(request, pk), signed_in_user(request))
-    log_access(request, Action.CONFIGURE, pk)
+    log_access(request, Action.CONFIGURE, pk, detail="never train")
     return Response(shapes.ExclusionSerializer(made).data)
 
 
@@ -75,7 +75,7 @@ class Exclusions(ListAPIView[Exclusion]):
         admin = signed_in_admin(request)
         name = validated(shapes.ExclusionSerializer, request.data)["client"]
         made = exclusions.exclude_client(name, admin)
-        log_access(request, Action.CONFIGURE)
+        log_access(request, Action.CONFIGURE, detail="excluded a client")
         return Response(shapes.ExclusionSerializer(made).data, status=201)
 
 
@@ -84,7 +84,7 @@ class Exclusions(ListAPIView[Exclusion]):
 def lift_exclusion(request: Request, pk: int) -> Response:
     """For admins: allow training on it again."""
     get_object_or_404(exclusions.exclusions_of(signed_in_admin(request).team_id), pk=pk).delete()
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail="lifted an exclusion")
     return Response(status=204)
 
 
@@ -105,5 +105,5 @@ def dismiss_term(request: Request) -> Response:
     """For admins: never propose this term again."""
     team_id = signed_in_admin(request).team_id
     proposals.dismiss(team_id, validated(shapes.ProposalSerializer, request.data)["text"])
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail="vocabulary")
     return Response(status=204)

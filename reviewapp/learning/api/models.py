@@ -54,7 +54,10 @@ def version(request: Request, pk: int) -> Response:
     return _described(request, get_object_or_404(versions, pk=pk))
 
 
-@extend_schema(request=shapes.PromoteSerializer, responses=shapes.ModelVersionSerializer)
+@extend_schema(
+    request=shapes.PromoteSerializer,
+    responses={200: shapes.ModelVersionSerializer, 409: ErrorSerializer},
+)
 @api_view(["POST"])
 def promote(request: Request, pk: int) -> Response:
     """For admins: serve a model. It needs a reason unless it passed against the serving one."""
@@ -62,7 +65,7 @@ def promote(request: Request, pk: int) -> Response:
     chosen = get_object_or_404(versions_of(admin.team_id), pk=pk)
     reason = validated(shapes.PromoteSerializer, request.data)["reason"]
     promoting.promote(admin.team_id, chosen, admin, reason)
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail=f"promoted {chosen}")
     return _described(request, chosen)
 
 
@@ -76,7 +79,7 @@ def rollback(request: Request) -> Response:
     admin = signed_in_admin(request)
     seen_id = validated_strictly(shapes.RollbackSerializer, request.data)["serving"]
     restored = roll_back(admin.team_id, admin, seen_id)
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail=f"rolled back to {restored}")
     return _described(request, restored)
 
 
@@ -85,7 +88,7 @@ def rollback(request: Request) -> Response:
 def recheck(request: Request) -> Response:
     """For admins: have the serving model judge unreviewed conversations that another checked."""
     queued = check_unreviewed_again(signed_in_admin(request).team_id)
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail="rechecked the unreviewed")
     return Response({"queued": queued})
 
 
@@ -116,7 +119,7 @@ class Runs(ListAPIView[Run]):
         admin = signed_in_admin(request)
         given = validated_strictly(shapes.StartRunSerializer, request.data)
         started = runs.start_run(admin.team_id, given["model"], admin, given["seed"])
-        log_access(request, Action.CONFIGURE)
+        log_access(request, Action.CONFIGURE, detail=f"started {started}")
         return Response(shapes.RunSerializer(started).data, status=202)
 
 
@@ -139,7 +142,7 @@ def run_labels(request: Request, pk: int) -> Response:
 def cancel(request: Request, pk: int) -> Response:
     """For admins: stop a run. It leaves no model."""
     runs.cancel_run(_find_run(request, pk))
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail=f"cancelled run {pk}")
     return Response(shapes.RunSerializer(_find_run(request, pk)).data)
 
 
@@ -155,5 +158,5 @@ class Retraining(APIView):
         team_id = signed_in_admin(request).team_id
         given = validated_strictly(shapes.RulesSerializer, request.data)
         runs.set_rules(team_id, given.get("needs_approval"), given.get("needed", {}))
-        log_access(request, Action.CONFIGURE)
+        log_access(request, Action.CONFIGURE, detail="retraining rules")
         return self.get(request)

@@ -24,6 +24,7 @@ class ModelVersionSerializer(_Plain):
     name = serializers.CharField()
     kind = serializers.CharField()
     serving = serializers.SerializerMethodField()
+    discarded = serializers.BooleanField(source="is_discarded", help_text="It can never serve.")
     run = serializers.IntegerField(source="run.pk", allow_null=True)
     card = serializers.DictField()
     created_at = serializers.DateTimeField()

@@ -104,7 +104,7 @@ def set_share(request: Request, pk: int) -> Response:
     lead = signed_in_user(request)
     scribe = get_object_or_404(User, pk=pk, team=lead.team_id, role=Role.SCRIBE, is_active=True)
     holds.set_shares(lead, {scribe: validated(shapes.PercentSerializer, request.data)["percent"]})
-    log_access(request, Action.CONFIGURE)
+    log_access(request, Action.CONFIGURE, detail="held shares")
     return Response(shapes.ShareSerializer(qa.scribes_with_shares(lead).get(pk=pk)).data)
 
 

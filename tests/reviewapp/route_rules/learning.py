@@ -6,13 +6,13 @@ from reviewapp.jobs.models import JobKind
 from reviewapp.jobs.queueing import enqueue
 from reviewapp.learning.exclusions import exclude_client
 from reviewapp.learning.models import Run
-from reviewapp.registry.model_files import add_version
+from reviewapp.registry.model_files import add_version, storing_model
 from tests.reviewapp.route_rules.rule import Rule
 
 
 def a_version(conversation, user):
-    with transaction.atomic():
-        return [add_version(conversation.team_id, read_card(SHIPPED_MODEL), {}).pk]
+    with storing_model(SHIPPED_MODEL) as files, transaction.atomic():
+        return [add_version(conversation.team_id, read_card(SHIPPED_MODEL), files).pk]
 
 
 def a_run(conversation, user):

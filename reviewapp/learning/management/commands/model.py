@@ -13,7 +13,7 @@ from reviewapp.common.commands import RefusedError, SiteCommand
 from reviewapp.common.errors import ConflictError
 from reviewapp.learning.management.teams import add_team_option, chosen_team
 from reviewapp.learning.promoting import promote
-from reviewapp.registry.model_files import local_folder
+from reviewapp.registry.model_files import local_folder, require_files
 from reviewapp.registry.models import ModelVersion
 from reviewapp.registry.versions import roll_back, serving_version, versions_of
 
@@ -66,7 +66,7 @@ class Command(SiteCommand):
     def _list(self, team_id: int) -> None:
         serving = serving_version(team_id)
         for version in versions_of(team_id):
-            mark = "\tserving" * (version == serving)
+            mark = "\tserving" * (version == serving) + "\tweights deleted" * version.is_discarded
             self.stdout.write(f"{version}\t{version.created_at:%Y-%m-%d}{mark}")
 
     def _add(self, team_id: int, folder: Path, serve: bool) -> None:
@@ -82,7 +82,8 @@ class Command(SiteCommand):
         self.stderr.write(f"New checks will use {name}.", str)
 
     def _save(self, team_id: int, name: str, folder: Path) -> None:
-        source = local_folder(_named(team_id, name))
+        require_files(version := _named(team_id, name))
+        source = local_folder(version)
         try:
             if folder.exists() and any(folder.iterdir()):
                 raise RefusedError(f"{folder} is not empty")
