@@ -21,6 +21,7 @@ from reviewapp.jobs.queueing import MAX_ATTEMPTS, waiting_jobs
 LEASE = timedelta(seconds=30)
 
 _RETRY_DELAY = timedelta(seconds=5)
+_MISSING = "A file that this job needs is missing. `earmark doctor` lists it."
 _UNEXPECTED = "An unexpected error stopped this job. The worker's log says where."
 
 
@@ -86,7 +87,7 @@ class Lease:
         elif isinstance(error, BadInputError | SetupError):
             was_held = self.fail(str(error))
         elif self.job.attempts >= MAX_ATTEMPTS:
-            was_held = self.fail(_UNEXPECTED)
+            was_held = self.fail(_MISSING if isinstance(error, FileNotFoundError) else _UNEXPECTED)
         else:
             not_before = now + _RETRY_DELAY * self.job.attempts
             was_held = self._end(state=JobState.QUEUED, progress=0, not_before=not_before)
