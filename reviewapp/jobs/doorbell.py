@@ -15,6 +15,8 @@ logger = logging.getLogger(__name__)
 
 # An upload must not hang on a broker that is down.
 _NETWORK_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5}
+# A worker whose acknowledgement Redis missed would never be rung again, and no ring needs one.
+_NETWORK_OPTIONS["ack_emulation"] = False
 # Not a transport option, because this transport hands all of those to SQLAlchemy.
 sqlalchemy.Transport.polling_interval = 0.2
 

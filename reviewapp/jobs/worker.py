@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
-from threading import Event, Lock, Thread
+from threading import Event, Lock, Semaphore, Thread
 from typing import Any
 
 from celery import signals
@@ -59,10 +59,13 @@ class Worker:
         when it has emptied its queue, which alone gives back all the memory that the jobs took.
         """
 
+        places = Semaphore(concurrency)
+
         def answer() -> None:
-            attempt(self.run_waiting_jobs)
-            if restarts and self._has_worked and not self._stopping.is_set():
-                os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+            with places:
+                attempt(self.run_waiting_jobs)
+                if restarts and self._has_worked and not self._stopping.is_set():
+                    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
         celery_app.task(name=ANSWER_TASK)(answer)
         # Celery's warning against running as root is five lines about an option that we lack.
@@ -76,6 +79,7 @@ class Worker:
         connection_created.connect(_let_locks_lapse)
         repeat(_HEARTBEAT_SECONDS, self._renew_leases)
         repeat(BEAT_SECONDS, self.sweep)
+        repeat(BEAT_SECONDS, answer)  # so that work goes on while the doorbell is broken
         for chore in chores:
             repeat(BEAT_SECONDS, chore)
         Thread(target=self._exit_once_stopped, daemon=True).start()
