@@ -57,7 +57,10 @@ def retrain_aligned(
         name=model_name(trees, card.thresholds, card.suggestion_weights, card.encoder),
         figures={},
         data={
-            "description": f"{len(lessons)} reviewed transcripts of {recordings} recordings",
+            "description": (
+                f"{len(lessons)} reviewed transcript{'s' * (len(lessons) != 1)} "
+                f"of {recordings} recording{'s' * (recordings != 1)}"
+            ),
             "base": card.name,
             "recordings": {"automatic": card.automatic_recordings},
             "seed": seed,

@@ -130,7 +130,7 @@ class Invitation(models.Model):
 class Action(models.TextChoices):
     """The values are stored and forwarded, so they never change. A new one needs no migration."""
 
-    LIST = "list", "Listed"
+    LIST = "list", "Saw a list"
     READ = "read", "Read"
     LISTEN = "listen", "Listened"
     EXPORT = "export", "Exported"

@@ -70,7 +70,11 @@ def files() -> Iterator[Finding]:
     lost = [file for file in found.missing if file.model not in _CACHES and not _is_playback(file)]
     if lost:
         advice = "Check that storage is mounted. If so, copy them from a backup, under these keys."
-        yield fault(f"Missing for good: {counted(len(lost), 'file')}.", advice, _described(lost))
+        yield fault(
+            f"Missing: {counted(len(lost), 'file')} that cannot be made again.",
+            advice,
+            _described(lost),
+        )
     if copies:
         message = f"Missing: {counted(len(copies), 'playback file')}."
         yield fault(message, f"{_REPAIR}, which has them made again.", _described(copies))
