@@ -20,8 +20,9 @@ export function showTransport(player: Player, heard: Heard): void {
   position.style.minWidth = `${clock(player.duration).length}ch`;
   find("#duration").textContent = clock(player.duration);
   find("#no-audio").hidden = true;
-  // A click in the strip leaves the caret, and so the keys, where they were.
-  find(".player").addEventListener("mousedown", (event) => {
-    if (!closest(event, "[popover]")) event.preventDefault();
+  // A click on the player's controls leaves the caret, and so the keys, where they were.
+  document.addEventListener("mousedown", (event) => {
+    const isControl = closest(event, ".player, [popovertarget=listening]");
+    if (isControl && !closest(event, "[popover]")) event.preventDefault();
   });
 }

@@ -108,7 +108,7 @@ function showRows(
     currentRow?.removeAttribute("aria-current");
     currentRow = row;
     row?.setAttribute("aria-current", "true");
-    row?.scrollIntoView({ block: "nearest" });
+    if (row) revealIn(list, row);
   }
 
   function drawAll(): void {
@@ -137,4 +137,10 @@ function showRows(
     review.replay();
   });
   return drawAll;
+}
+
+/** In a narrow window, `scrollIntoView` would also scroll the page, away from the text. */
+function revealIn(list: HTMLElement, row: Element): void {
+  const [frame, { top, bottom }] = [list.getBoundingClientRect(), row.getBoundingClientRect()];
+  list.scrollTop += top < frame.top ? top - frame.top : Math.max(0, bottom - frame.bottom);
 }

@@ -29,7 +29,7 @@ export class Finishing {
       if (!left.length && !reasons.length) return this.handIn();
       const dialog = find("#finish-dialog");
       const submit = find(".primary", dialog);
-      find("h2", dialog).textContent = left.length ? "Finish with this left?" : "Send this to QA?";
+      find("h2", dialog).textContent = left.length ? "Before you finish" : "Send this to QA?";
       submit.textContent = left.length ? "Finish anyway" : "Finish";
       submit.autofocus = !left.length;
       find("ul", dialog).replaceChildren(...left.map((line) => create("li", "", line)));

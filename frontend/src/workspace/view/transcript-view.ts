@@ -13,6 +13,8 @@ import { drawWords } from "./segment-view";
 /** Words this near the bottom of the view count as out of it. */
 const MARGIN_PX = 56;
 const TURNS_IN_A_BLOCK = 12;
+/** Without `container`, a narrow page would scroll too, and take the card out of sight. */
+const TO_THE_CENTRE = { block: "center", container: "nearest" } as const;
 
 type Highlight = "current" | "playing" | "selected";
 
@@ -91,7 +93,7 @@ export class TranscriptView {
     const { top, bottom } = element.getBoundingClientRect();
     const frame = this.root.getBoundingClientRect();
     if (top >= frame.top && bottom <= frame.bottom - MARGIN_PX) return;
-    element.scrollIntoView({ block: "center" });
+    element.scrollIntoView(TO_THE_CENTRE);
   }
 
   placeEditor(segment: Segment, editor: HTMLElement): void {
