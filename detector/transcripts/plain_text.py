@@ -16,6 +16,7 @@ from detector.transcripts.words import untimed_words
 # In a dialogue that lost its line breaks, as it does in a spreadsheet's cell.
 _ROLE = r"(?:Doctor|Patient|Speaker[ _]\w{1,2})"
 _NEXT_TURN = re.compile(rf"(?<=[.?!]) (?={_ROLE}: )| (?=\[{_ROLE}\])", re.IGNORECASE)
+_FULL_STOPS = (".", "?", "!")
 
 
 def read_plain_text(text: str) -> Transcript:
@@ -61,10 +62,23 @@ def write_plain_text(transcript: Transcript) -> str:
 
 
 def labelled_turns(transcript: Transcript) -> list[Turn]:
-    """A speaker's segments are one turn. With no speaker, each segment is."""
+    """A speaker's segments are one turn. With no speaker, each segment or sentence is."""
     spoken = (segment for segment in transcript.segments if segment.words)
     turns: list[Turn] = []
     for speaker, run in groupby(spoken, key=lambda segment: segment.speaker):
         texts = [segment.text for segment in run]
-        turns += [(speaker, text) for text in ([" ".join(texts)] if speaker else texts)]
+        turns += [(speaker, text) for text in ([" ".join(texts)] if speaker else _mended(texts))]
     return labelled(turns)
+
+
+def _mended(texts: list[str]) -> list[str]:
+    """Joins a sentence that a pause has cut in two. Text with no full stops keeps its cuts."""
+    is_punctuated = any(text.endswith(_FULL_STOPS) for text in texts)
+    lines: list[list[str]] = []
+    for text in texts:
+        is_unfinished = is_punctuated and lines and not lines[-1][-1].endswith(_FULL_STOPS)
+        if is_unfinished and text[:1].islower():
+            lines[-1].append(text)
+        else:
+            lines.append([text])
+    return [" ".join(line) for line in lines]

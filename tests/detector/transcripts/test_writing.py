@@ -70,6 +70,18 @@ def test_writing_then_reading_gives_what_the_format_holds(to):
     round_trip()
 
 
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("Aspirin and|ramipril.|no more", "Aspirin and ramipril.\nno more\n"),
+        ("any pain|no", "any pain\nno\n"),
+    ],
+)
+def test_a_sentence_that_a_pause_cut_is_written_on_one_line(said, written):
+    segments = (spoken(text, None).segments[0] for text in said.split("|"))
+    assert shown(Transcript(tuple(segments)), "txt") == written
+
+
 @pytest.mark.parametrize("to", FORMATS)
 def test_only_an_unreleased_export_says_draft_and_each_says_how_much_was_heard(to):
     draft = shown(spoken("No pain."), to, Notice(heard_percent=40))
