@@ -250,12 +250,17 @@ LOGGING = {
         },
     },
     "filters": {"private": {"()": lambda: without_addresses}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": _log_format,
+            "filters": ["private"],
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "axes": {"level": "ERROR"},  # the access log has its news
         "django": {"handlers": [], "level": "ERROR"},  # its warnings quote what clients sent
-        "django.request": {"filters": ["private"]},
         "reviewapp": {"level": "INFO"},
         # A line for every saved word would bury all else on a terminal.
         "reviewapp.requests": {"level": "INFO" if _log_format == "json" else "WARNING"},

@@ -14,7 +14,7 @@ from rest_framework.permissions import SAFE_METHODS
 from reviewapp.accounts.access import log_access
 from reviewapp.accounts.models import Action, Token
 from reviewapp.accounts.tokens import note_use
-from reviewapp.common.middleware import View
+from reviewapp.common.logs import View
 
 _ACTIVE_AT = "active_at"
 _NOTE_EVERY_SECONDS = 60

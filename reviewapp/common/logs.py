@@ -18,6 +18,10 @@ View = Callable[[HttpRequest], HttpResponseBase]
 
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 _PROBES = ("healthz", "readyz", "api-metrics")
+_REQUEST_NEWS = {
+    "django.request": "The request failed",
+    "django.security.DisallowedHost": "The request named another host than EARMARK_URL does",
+}
 
 _context: ContextVar[Mapping[str, Field]] = ContextVar("log_context")
 
@@ -82,8 +86,10 @@ def _log(request: HttpRequest, status: int, duration_ms: int) -> None:
 
 
 def without_addresses(record: logging.LogRecord) -> bool:
-    """A filter for Django's lines about requests, which quote a path that can hold a token."""
-    record.msg, record.args = "The request failed", ()
+    """A filter for Django's lines about requests, which quote a path, a host or a file's name."""
+    if record.name not in _REQUEST_NEWS and not record.name.startswith("django.security."):
+        return True
+    record.msg, record.args = _REQUEST_NEWS.get(record.name, "The request was refused"), ()
     return bool(record.exc_info)
 
 

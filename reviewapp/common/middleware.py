@@ -1,5 +1,4 @@
 import secrets
-from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
@@ -8,8 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
 from reviewapp.common.api import MAX_ID
-
-View = Callable[[HttpRequest], HttpResponseBase]
+from reviewapp.common.logs import View
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; "

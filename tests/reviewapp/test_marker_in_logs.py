@@ -92,18 +92,8 @@ def work_and_fail(api, site):
         api("GET", url, headers={"Host": MARKER}),
         api("POST", "/accounts/login/", data={"username": MARKER, "password": MARKER}),
     ]
-    assert [one.status_code for one in answers] == [
-        200,
-        200,
-        200,
-        409,
-        400,
-        400,
-        400,
-        404,
-        400,
-        403,
-    ]
+    statuses = [one.status_code for one in answers]
+    assert statuses == [200, 200, 200, 409, 400, 400, 400, 404, 400, 403]
 
     # A stored file goes missing, and that is an error of the server.
     [stored] = (
@@ -134,5 +124,5 @@ def test_a_marker_phrase_appears_in_no_log_or_broker_message(site, api):
 
     assert decoded
     assert "delete" in access_log
-    for record in (site.output(), access_log, *messages, *decoded):
-        assert MARKER.lower() not in record.lower()
+    lines = "\n".join([site.output(), access_log, *messages, *decoded]).lower().splitlines()
+    assert [line for line in lines if MARKER.lower() in line] == []

@@ -163,10 +163,12 @@ def test_nothing_that_a_client_sends_reaches_the_log(admin, api, lines, monkeypa
     api.raise_request_exception = False
     api.get(f"/{marker}/?q={marker}", headers={"X-Request-ID": marker, "User-Agent": marker})
     api.generic(marker, "/api/v1/jobs/")
+    api.get("/api/v1/jobs/", headers={"Host": marker})
     post(api, "conversations/search", patient=marker)
     failed = api.get(f"/api/v1/jobs/queues/?q={marker}")
     assert marker.lower() not in str(lines()).lower()
-    [error] = [line for line in lines() if "exception" in line]
+    refusal, error = [line for line in lines() if "exception" in line]
+    assert "EARMARK_URL" in refusal["message"]
     assert error["exception"].endswith("ValueError")
     assert error["request_id"] == failed["X-Request-ID"]
 
