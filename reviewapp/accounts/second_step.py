@@ -9,17 +9,20 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from reviewapp.accounts import lockout
 from reviewapp.accounts.access import log_change
+from reviewapp.accounts.keys import digest
 from reviewapp.accounts.models import Action, User
 from reviewapp.common.errors import ConflictError
 
 HAS_SECOND_STEP = Exists(TOTPDevice.objects.filter(user=OuterRef("pk"), confirmed=True))
 
 _RECOVERY_CODES = 10
+_RECOVERY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another
 _APP_CODE_DIGITS = 6
 _TIME_TO_SET_UP = timedelta(minutes=30)
 _WRONG = "That code is wrong, or has been used."
@@ -73,12 +76,13 @@ def check_code(request: HttpRequest, user: User, code: str) -> bool:
     if not lockout.may_try(request, user):
         raise ValidationError({"code": _WRONG})
     code = _tidy(code)
-    kind = TOTPDevice if len(code) == _APP_CODE_DIGITS else StaticDevice
+    is_recovery = len(code) != _APP_CODE_DIGITS
+    kind, given = (StaticDevice, _hashed(user, code)) if is_recovery else (TOTPDevice, code)
     with transaction.atomic():
         device = kind.objects.select_for_update().get(user=user, confirmed=True)
         is_allowed, pause = device.verify_is_allowed()  # each wrong code doubles the pause
-        if device.verify_token(code):
-            return kind is StaticDevice
+        if device.verify_token(given):
+            return is_recovery
     if not is_allowed:
         seconds = math.ceil((pause["locked_until"] - timezone.now()).total_seconds())
         raise ValidationError({"code": f"Wait {max(seconds, 1)} s before the next try."})
@@ -111,9 +115,16 @@ def forget_wrong_codes(user: User) -> None:
 def _new_recovery_codes(user: User) -> list[str]:
     device, _ = StaticDevice.objects.select_for_update().get_or_create(user=user)
     device.token_set.all().delete()
-    codes = [StaticToken.random_token() for _ in range(_RECOVERY_CODES)]
-    StaticToken.objects.bulk_create(StaticToken(device=device, token=code) for code in codes)
-    return [f"{code[:4]}-{code[4:]}" for code in codes]
+    codes = [get_random_string(12, _RECOVERY_LETTERS) for _ in range(_RECOVERY_CODES)]
+    StaticToken.objects.bulk_create(
+        StaticToken(device=device, token=_hashed(user, code)) for code in codes
+    )
+    return [f"{code[:4]}-{code[4:8]}-{code[8:]}" for code in codes]
+
+
+def _hashed(user: User, code: str) -> str:
+    """As much as django-otp's column holds. No key goes into it, so it survives a restore."""
+    return digest(f"{user.pk} {code}")[:16]
 
 
 def _tidy(code: str) -> str:

@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 Claims = Mapping[str, Any]
 
+_SIGNED_OUT = "signed_out"
 _TIMEOUT_SECONDS = 10
 _MAX_NAME = 140  # leaves room for a number
 
@@ -33,12 +34,20 @@ class NotAdmittedError(Exception):
         self.status = status
 
 
+def note_sign_out(request: HttpRequest) -> None:
+    """The provider's session goes on, and must not let the next person at this browser in."""
+    request.session[_SIGNED_OUT] = True
+
+
 def send_to(provider: Provider, request: HttpRequest) -> HttpResponse:
     # Without max_age, the provider's own session would undo an idle sign-out in one click.
     max_age = int(settings.EARMARK_IDLE_TIME.total_seconds())
+    afresh = {"prompt": "login"} if _SIGNED_OUT in request.session else {}
     callback = settings.EARMARK_URL + reverse("sso-callback")
     with _talking_to(provider) as client:
-        response: HttpResponse = client.authorize_redirect(request, callback, max_age=max_age)
+        response: HttpResponse = client.authorize_redirect(
+            request, callback, max_age=max_age, **afresh
+        )
     return response
 
 
@@ -55,6 +64,8 @@ def receive_from(provider: Provider, request: HttpRequest) -> User:
             return _follow(request, user, grant)
         if user:
             people.cut_off(request, user)
+        if user and not grant and user.role != Role.SCRIBE:  # or they would count as an admin
+            people.set_role(request, user, Role.SCRIBE)
         detail = "deactivated" if grant else "in no mapped group"
         log_change(request, Action.FAILED_SIGN_IN, subject=user, detail=detail)
     if grant:

@@ -8,7 +8,9 @@ from django.http import HttpRequest
 
 from reviewapp.accounts import invitations
 from reviewapp.accounts.access import log_change, signed_in_admin
-from reviewapp.accounts.models import DEFAULT_TEAM_NAME, Action, Role, Team
+from reviewapp.accounts.models import DEFAULT_TEAM_NAME, AccessEvent, Action, Role, Team
+
+_STARTING = (Action.ADD_TEAM, Action.INVITE, Action.WITHDRAW_INVITATION)
 
 
 def teams_seen_by(request: HttpRequest) -> QuerySet[Team]:
@@ -23,7 +25,7 @@ def start_team(request: HttpRequest, name: str, admin: str) -> invitations.Link:
     """Until someone has joined it, the same name gives a new link in place of the last."""
     _require_site_admin(request)
     team = Team.objects.select_for_update(no_key=True).filter(name__iexact=name).first()
-    if name.casefold() in _reserved_names() or (team and team.members.exists()):
+    if name.casefold() in _reserved_names() or (team and _has_been_used(team)):
         raise ValidationError({"name": "This name is taken."})
     team = team or team_named(request, name)
     invitations.withdraw(request, team.invitations.all())
@@ -45,6 +47,12 @@ def team_named(request: HttpRequest | None, name: str) -> Team:
 def _require_site_admin(request: HttpRequest) -> None:
     if not signed_in_admin(request).is_site_admin:
         raise PermissionDenied("This needs a site admin.")
+
+
+def _has_been_used(team: Team) -> bool:
+    """One that everybody has left, or that an operator has filled, still holds patient data."""
+    lines = AccessEvent.objects.filter(team=team).exclude(action__in=_STARTING)
+    return team.members.exists() or lines.exists()
 
 
 def _reserved_names() -> set[str]:

@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.models import F
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django_otp.plugins.otp_static.models import StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from reviewapp.accounts import people
@@ -121,6 +122,12 @@ def test_each_code_works_once(scribe, no_pause):
     for code in (code_for(secret, 1), f" {recovery_codes[0].upper()}"):
         answers = [browser_of(scribe).post(CODE, {"code": code}).status_code for _ in range(2)]
         assert answers == [302, 200]
+
+
+def test_what_is_stored_of_a_recovery_code_signs_nobody_in(scribe):
+    turn_on(scribe)
+    stored = StaticToken.objects.first().token
+    assert browser_of(scribe).post(CODE, {"code": stored}).status_code == 200
 
 
 def test_wrong_codes_lock_out_although_the_password_is_right(scribe, no_pause):

@@ -7,6 +7,8 @@ from django.test import Client
 
 from reviewapp.accounts import configuration, people
 from reviewapp.accounts.models import User
+from reviewapp.accounts.users import first_admin_link
+from reviewapp.operations.doctor import services
 from tests.factories import api_client, make_user, post
 from tests.identity_provider import authorise, environment_for, running_provider
 from tests.ports import free_ports
@@ -76,6 +78,25 @@ def test_someone_in_no_mapped_group_gets_no_account(groups):
 def test_losing_every_group_ends_sessions_and_tokens():
     earlier, token = sign_on(["scribes"]), api_client(User.objects.get())
     assert [who_is(client) for client in (sign_on([]), earlier, token)] == [None] * 3
+
+
+@pytest.mark.parametrize("groups", [[], ["scribes"]])
+def test_groups_demote_even_the_last_admin_and_the_first_link_stays_dead(client, groups):
+    link = first_admin_link()
+    sign_on(["ward-admins"])
+    sign_on(groups)
+    assert User.objects.get().role == "scribe"
+    assert (client.get(link).status_code, first_admin_link()) == (404, None)
+    assert [finding.items for finding in services.admins()] == [(place_of("ann")[1],)]
+
+
+def test_after_a_sign_out_the_provider_is_told_to_ask_again():
+    client = sign_on(["scribes"])
+    assert "prompt" not in client.get("/accounts/sso/")["Location"]
+    client.post("/accounts/logout/")
+    assert "prompt=login" in client.get("/accounts/sso/")["Location"]
+    client.get(way_back(client, ["scribes"]))
+    assert who_is(client) == "ann"
 
 
 def test_a_deactivated_person_stays_out_whatever_their_groups():

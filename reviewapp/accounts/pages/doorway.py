@@ -31,8 +31,8 @@ def password(request: HttpRequest) -> HttpResponse:
     form = AuthenticationForm(request, given if request.method == "POST" else None)
     if form.is_valid():
         return admit(request, form.get_user(), destination)
-    if not form.is_bound and destination.user_id == str(request.user.pk or "nobody"):
-        # They have signed in again in another tab.
+    is_back = request.user.is_authenticated and destination.user_id == str(request.user.pk)
+    if is_back and not form.is_bound:  # they have signed in again in another tab
         return HttpResponseRedirect(destination.address or "/")
     context = {"form": form, "destination": destination, "has_sso": bool(settings.EARMARK_OIDC)}
     return render(request, "accounts/login.html", context)
@@ -42,6 +42,8 @@ def password(request: HttpRequest) -> HttpResponse:
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
     sessions.sign_out(request)
+    if settings.EARMARK_OIDC:
+        sso.note_sign_out(request)
     return redirect("login")
 
 

@@ -21,6 +21,7 @@ _SET_UP = (
     _Check(services.database, advice="Check DATABASE_URL, and that the database is running."),
     _Check(services.migrations, ("database",)),
     _Check(services.access_log, _ROWS),
+    _Check(services.admins, _ROWS),
     _Check(services.broker, advice="Check CELERY_BROKER_URL, and that the broker is running."),
     _Check(services.storage, advice="Check its free space, its permissions and any S3 settings."),
     _Check(services.workers, _ROWS),

@@ -1,4 +1,4 @@
-"""The database, the broker, storage and the workers."""
+"""The database and what it must hold, the broker, storage and the workers."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -8,6 +8,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Max
 from django.utils import timezone
 
+from reviewapp.accounts.models import Role, User
 from reviewapp.jobs.models import Chore, JobState
 from reviewapp.jobs.presence import present
 from reviewapp.operations import readiness
@@ -56,6 +57,17 @@ def access_log() -> Iterator[Finding]:
     if (forwarding := forwarding_state()) and forwarding.error:
         message = f"Forwarding is {counted(forwarding.waiting, 'line')} behind: {forwarding.error}"
         yield warning(message, "Check EARMARK_LOG_FORWARD and the collector. No line is lost.")
+
+
+def admins() -> Iterator[Finding]:
+    """Single sign-on groups can demote a team's last, since the provider has the last word."""
+    people = User.objects.filter(is_active=True)
+    without = people.exclude(team__in=people.filter(role=Role.ADMIN).values("team"))
+    if names := tuple(sorted(set(without.values_list("team__name", flat=True)))):
+        advice = "Run `earmark user change NAME --role admin`, or add someone to its admins' group."
+        yield warning(f"There is no admin in {counted(len(names), 'team')}.", advice, names)
+    else:
+        yield ok("No team lacks one.")
 
 
 def broker() -> Iterator[Finding]:
