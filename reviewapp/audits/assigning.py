@@ -93,9 +93,10 @@ def _open(audit: Audit, user: User) -> None:
     # What other audits have put right got past the review all the same.
     reviews = audit.conversation.releases.exclude(source=Source.AUDIT)
     audit.release = audit.release or reviews.latest("number")
-    stored = texts_of(audit.conversation, audit.release)
-    audit.lines, clip = lay_out(stored.texts, audit.window, stored.released_speakers)
-    audit.clip_start_ms, audit.clip_end_ms = on_peak_edges(clip)
+    if not audit.is_edited:  # or it holds the corrections of someone who has left
+        stored = texts_of(audit.conversation, audit.release)
+        audit.lines, clip = lay_out(stored.texts, audit.window, stored.released_speakers)
+        audit.clip_start_ms, audit.clip_end_ms = on_peak_edges(clip)
     audit.auditor, audit.opened_at, audit.played = user, timezone.now(), []
     audit.save()
 

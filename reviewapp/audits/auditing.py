@@ -26,6 +26,7 @@ from reviewapp.conversations.coverage import covers_all_sound
 from reviewapp.conversations.listening import merge_spans
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.registry.current import detection_for
+from reviewapp.review.signals import deleting
 
 _MOST_CHARACTERS_A_SECOND = 100  # fast speech has about 20
 
@@ -95,6 +96,8 @@ def withdraw(audit_id: int, user: User) -> None:
     """Forget an auditor's work. A window goes back to be done again; a whole audit is dropped."""
     require_role(user, Role.QA)
     AuditSettings.locked(user.team_id)
+    if result := Audit.objects.finished().filter(pk=audit_id).first():  # a legal hold covers it
+        deleting.send(Conversation, team_id=user.team_id, conversation_id=result.conversation_id)
     conversation = _locked_conversation(audit_id)
     audit = Audit.objects.select_for_update().get(pk=audit_id)
     require_audio_kept(conversation)  # nobody could do it again

@@ -1,4 +1,4 @@
-"""When an auditor leaves the team, others can take the audits that they had not corrected."""
+"""When an auditor leaves the team, others can take the audits that they had not finished."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from reviewapp.audits.models import Audit, AuditSettings
 
 @receiver(left_team)
 def _free_their_audits(user: User, **details: Any) -> None:
-    """One that holds corrections stays as it is, until they are back or a lead withdraws it."""
-    untouched = Audit.objects.unfinished().filter(auditor=user, is_edited=False)
-    untouched.update(auditor=None, opened_at=None, played=[])
+    """Their corrections stay for the next auditor, who has to hear all of it again."""
+    theirs = Audit.objects.unfinished().filter(auditor=user)
+    theirs.update(auditor=None, opened_at=None, played=[])
     AuditSettings.auditors.through.objects.filter(user=user).delete()

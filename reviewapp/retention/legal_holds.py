@@ -56,4 +56,4 @@ def _log(request: HttpRequest, action: Action, hold: LegalHold) -> None:
 def _refuse_deletion(team_id: int, conversation_id: int, **details: Any) -> None:
     Policy.locked(team_id)
     if legal_holds_on(team_id, conversation_id).exists():
-        raise ConflictError("legal_hold", "A legal hold keeps this conversation from deletion.")
+        raise ConflictError("legal_hold", "A legal hold keeps this conversation and its audits.")

@@ -14,6 +14,7 @@ reopened = Signal()  # conversation, user
 rejected = Signal()  # conversation, user
 withdrawn = Signal()  # release, once, when a rejection takes it back
 
-# team_id, conversation_id. Unlike the others, it comes before the conversation is locked, for locks
-# that go first. A receiver can stop the deletion with a ConflictError.
+# team_id, conversation_id: it is to be deleted, or a finished audit of it is. Unlike the others,
+# this comes before the conversation is locked, for locks that go first. A receiver can stop the
+# deletion with a ConflictError.
 deleting = Signal()

@@ -18,7 +18,7 @@ from reviewapp.audits import auditing
 from reviewapp.audits.assigning import order_whole, take_next
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations.models.conversation import Conversation
-from tests.auditing import released
+from tests.auditing import hear, released
 from tests.factories import api_client, make_checked, make_user, patch, post, reloaded, segments_of
 from tests.live_site import PASSWORD
 from tests.reviewapp.authenticator import turn_on
@@ -151,19 +151,20 @@ def test_deactivating_ends_every_way_in_for_good_and_hands_the_work_on(as_admin,
     assert logged(subject=scribe, via="token") == ["revoke_token", "deactivate", "reactivate"]
 
 
-def test_a_leavers_audit_goes_to_someone_else_unless_it_holds_corrections(admin, scribe):
+def test_a_leavers_audit_goes_to_someone_else_with_its_corrections(admin, scribe):
     audits = {}
     for auditor in (make_user("qa"), make_user("qa")):
         order_whole(admin, conversation=released(make_checked(scribe)), auditor=auditor)
         audits[auditor] = take_next(auditor)
     (idle, untouched), (busy, corrected) = audits.items()
     auditing.save_lines(corrected.pk, busy, {0: "Keep her on the Symbicort."})
+    hear(corrected)
     for leaver in (idle, busy):
         people.set_active(None, leaver, False)
     assert take_next(admin) == untouched
-    corrected.refresh_from_db()
-    assert corrected.auditor == busy
-    assert "Symbicort" in str(corrected.lines)
+    taken = take_next(make_user("qa"))
+    assert (taken, taken.played) == (corrected, [])
+    assert "Symbicort" in str(taken.lines)
 
 
 def test_resetting_a_password_ends_all_that_it_gave_but_keeps_the_second_step(
@@ -199,6 +200,13 @@ def test_a_site_admin_starts_a_team_and_then_has_no_way_into_it(as_admin):
     assert change(as_admin, make_user(), team=head.team_id).status_code == 400
     teams = as_admin.get("/api/v1/teams/").json()["results"]
     assert [(team["name"], team["people"]) for team in teams] == [("Default", 3), ("Ward", 1)]
+
+
+def test_a_team_that_everybody_has_left_cannot_be_started_again(as_admin, command):
+    last = make_user(team="Ward")
+    make_checked(last)
+    command("change", last, "--team", "Default")
+    assert post(as_admin, "teams", name="Ward", admin="heir").status_code == 400
 
 
 def test_a_refused_first_admin_leaves_no_team(admin, as_admin):

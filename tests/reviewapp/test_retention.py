@@ -268,6 +268,14 @@ def test_a_legal_hold_stops_the_clock_and_the_hand_until_it_is_lifted(
     assert lost(conversation) == {"audio", "text", "labels"}
 
 
+def test_a_legal_hold_keeps_what_an_audit_found(old, admins_api):
+    audit = old.audits.get()
+    post(admins_api, "legal-holds", conversation=old.pk, reason="Case 12")
+    refused = admins_api.delete(reverse("api-audit", args=[audit.pk]))
+    assert (refused.status_code, refused.json()["code"]) == (409, "legal_hold")
+    assert audit.findings.exists()
+
+
 def test_one_teams_clocks_and_legal_holds_do_not_reach_another(expire, admins_api):
     theirs = finished(make_user(team="Other"), 40)
     expire(text=30)

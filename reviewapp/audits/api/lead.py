@@ -62,7 +62,7 @@ class OneAudit(APIView):
         """A finished audit, with the errors that it found in the released text."""
         return Response(AuditResultSerializer(find_result(request, pk)).data)
 
-    @extend_schema(responses={204: None})
+    @extend_schema(responses={204: None, 409: ErrorSerializer})
     def delete(self, request: Request, pk: int) -> Response:
         """Withdraw it. A window waits to be audited again; a whole audit is dropped."""
         audit = find_audit(request, pk)
