@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -19,7 +18,7 @@ from reviewapp.retention.clocks import outlook, set_clocks
 from reviewapp.retention.forms import ClocksForm, LegalHoldForm
 from reviewapp.retention.models import Part, Policy
 from reviewapp.retention.reach import reach_of_deletion
-from reviewapp.review.deleting import delete_conversation
+from reviewapp.review.deleting import delete_and_log
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -79,9 +78,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     conversation, admin, status = find_kept(request, pk), signed_in_admin(request), 200
     if request.method == "POST":
         try:
-            with transaction.atomic():
-                delete_conversation(pk, admin)
-                log_access(request, Action.DELETE, pk)
+            delete_and_log(request, pk)
         except ConflictError:
             status = 409  # the page below names the legal hold
         else:

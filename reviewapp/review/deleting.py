@@ -1,13 +1,21 @@
 from django.db import connection, transaction
+from django.http import HttpRequest
 
-from reviewapp.accounts.access import require_role
-from reviewapp.accounts.models import Role, User
+from reviewapp.accounts.access import log_access, require_role, signed_in_user
+from reviewapp.accounts.models import Action, Role, User
 from reviewapp.checks.rechecks import recheck_jobs
 from reviewapp.common.files import remove_on_commit
 from reviewapp.conversations.deletions import note_deletion, remove_unneeded
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.recording import Recording
 from reviewapp.review import signals
+
+
+@transaction.atomic
+def delete_and_log(request: HttpRequest, conversation_id: int) -> None:
+    """In one transaction, so that no crash leaves a deletion out of the log."""
+    delete_conversation(conversation_id, signed_in_user(request))
+    log_access(request, Action.DELETE, conversation_id)
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from rest_framework.utils.urls import replace_query_param
 from reviewapp.accounts.access import log_access_once, signed_in_admin
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import validated_query
-from reviewapp.retention import serializers as shapes
+from reviewapp.retention.log import serializers as shapes
 from reviewapp.retention.log.forwarding import forwarding_state
 from reviewapp.retention.log.searching import Search
 from reviewapp.retention.log.spreadsheet import as_csv

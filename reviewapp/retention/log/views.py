@@ -12,8 +12,8 @@ from reviewapp.accounts.access import log_access_once, signed_in_admin
 from reviewapp.accounts.models import Action
 from reviewapp.retention.log.forwarding import forwarding_state
 from reviewapp.retention.log.searching import Search
+from reviewapp.retention.log.serializers import LogPageQuery
 from reviewapp.retention.reach import reach_of_deletion
-from reviewapp.retention.serializers import LogPageQuery
 
 
 @require_safe

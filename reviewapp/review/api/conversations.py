@@ -1,6 +1,5 @@
 """A conversation as a whole: its state, and the start and end of its review."""
 
-from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -15,7 +14,7 @@ from reviewapp.conversations.access import find_conversation, find_kept, visible
 from reviewapp.conversations.listening import heard_spans, played_spans
 from reviewapp.review import claims, schema
 from reviewapp.review.api.writing import read_write
-from reviewapp.review.deleting import delete_conversation
+from reviewapp.review.deleting import delete_and_log
 from reviewapp.review.intake import take_in_demo
 from reviewapp.review.results import changes_since, current_result, history_of
 from reviewapp.review.serializers import (
@@ -42,9 +41,7 @@ class OneConversation(APIView):
     @extend_schema(responses={204: None, 409: ErrorSerializer})
     def delete(self, request: Request, pk: int) -> Response:
         """For admins: delete it, and its recording unless another conversation shares that."""
-        with transaction.atomic():  # so that no crash leaves a deletion out of the log
-            delete_conversation(find_kept(request, pk).pk, signed_in_user(request))
-            log_access(request, Action.DELETE, pk)
+        delete_and_log(request, find_kept(request, pk).pk)
         return Response(status=204)
 
 
