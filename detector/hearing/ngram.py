@@ -113,7 +113,8 @@ class NgramModel:
         return log(own + self._general * general_start_share(letters))
 
     def _follow(self, history: History, word: str) -> tuple[float, History]:
-        probability, word_key, known = general_share(word), _hash(word), []
+        probability, word_key = general_share(word), _hash(word)
+        known: list[int] = []
         for length, context in enumerate((0, *history)):
             if not length:
                 probability *= self._general

@@ -63,4 +63,5 @@ def unscored_counts(pairing: Pairing) -> Counts:
 
 
 def _further_missing(edits: Edits) -> Floats:
-    return edits.missing.clip(1, _DOUBTFUL_WORDS) - 1
+    further: Floats = edits.missing.clip(1, _DOUBTFUL_WORDS) - 1
+    return further

@@ -101,12 +101,12 @@ def _name_of(person: User) -> str:
     return hidden_name(None, {"username": person.username})
 
 
-def _failures(names: Iterable[str]) -> Counter[tuple[str, str]]:
+def _failures(names: Iterable[str]) -> Counter[tuple[str | None, str | None]]:
     """For each name and address."""
     recent = AccessAttempt.objects.filter(
         username__in=names, attempt_time__gte=get_cool_off_threshold(None)
     )
-    counts = Counter[tuple[str, str]]()
+    counts = Counter[tuple[str | None, str | None]]()
     for name, address, count in recent.values_list(
         "username", "ip_address", "failures_since_start"
     ):

@@ -48,4 +48,5 @@ def tables_after(migrations: Iterable[Migration]) -> dict[str, type[Model]]:
 
 @cache
 def _graph() -> MigrationGraph:
-    return MigrationLoader(None).graph
+    graph: MigrationGraph = MigrationLoader(None).graph
+    return graph

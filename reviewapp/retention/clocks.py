@@ -96,17 +96,17 @@ def _delays(team_id: int) -> dict[Delay, Q]:
     left_open = (
         Q(open_questions__gt=0)
         | FLAGGED_AFTER_RELEASE
-        | Exists(Audit.objects.unfinished().filter(**own))
-        | Exists(Finding.objects.filter(audit__conversation=OuterRef("pk"), ruling=""))
+        | Q(Exists(Audit.objects.unfinished().filter(**own)))
+        | Q(Exists(Finding.objects.filter(audit__conversation=OuterRef("pk"), ruling="")))
     )
     return {
         Delay.LEGAL_HOLD: Q(Exists(holds.filter(conversation=None)) | Exists(holds.filter(**own))),
         Delay.UNFINISHED: Q(finished_at=None),
         Delay.WAITING: (Q(rejection="") & left_open)
-        | Exists(Release.objects.filter(UNACKNOWLEDGED, **own)),
+        | Q(Exists(Release.objects.filter(UNACKNOWLEDGED, **own))),
         Delay.IN_USE: Q(check_job__state__in=_ACTIVE)
         | Q(count_request__job__state__in=_ACTIVE)
-        | Exists(LabelSet.objects.filter(runs__job__state__in=_ACTIVE, **own)),
+        | Q(Exists(LabelSet.objects.filter(runs__job__state__in=_ACTIVE, **own))),
     }
 
 

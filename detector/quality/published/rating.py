@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,7 +22,7 @@ def features_of(utterances: Sequence[Utterance], textual: TextualFeatures) -> np
         places[utterance.audio][utterance.start_ms, utterance.end_ms].append(at)
     rows: list[list[float]] = [[] for _ in utterances]
     for audio, by_span in places.items():
-        for span, samples in cut_clips(partial(nullcontext, audio), by_span):
+        for span, samples in cut_clips(partial(audio.open, "rb"), by_span):
             signal = signal_features(samples)
             for at in by_span[span]:
                 words = utterances[at].words
@@ -51,7 +50,8 @@ def with_published_rates(
     rates = [dict(utterance.rates) for utterance in utterances]
     for rule, columns in ((Rule.QE1, slice(-1)), (Rule.QE2, slice(None))):
         used, rated = (
-            np.flatnonzero(~np.isnan(rows[:, columns]).any(axis=1)) for rows in (known, asked)
+            np.flatnonzero(~np.isnan(rows[:, columns]).any(axis=1)).tolist()
+            for rows in (known, asked)
         )
         predicted = predict_unseen(
             neural_net,

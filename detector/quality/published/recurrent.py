@@ -25,10 +25,10 @@ class RecurrentModel(nn.Module):
         size = len(self._ids) + 2
         torch.manual_seed(0)
         self.embedding, self.output = nn.Embedding(size, _WIDTH), nn.Linear(_WIDTH, size)
-        self.memory = nn.GRU(_WIDTH, _WIDTH)  # type: ignore[no-untyped-call]
+        self.memory = nn.GRU(_WIDTH, _WIDTH)
         optimiser = torch.optim.Adam(self.parameters(), _RATE)
         for _ in range(_EPOCHS):
-            for batch in torch.randperm(len(sentences)).split(_BATCH):
+            for batch in torch.split(torch.randperm(len(sentences)), _BATCH):
                 optimiser.zero_grad()
                 self([sentences[at] for at in batch.tolist()]).mean().backward()
                 optimiser.step()

@@ -37,7 +37,7 @@ def neural_net(features: np.ndarray, rates: np.ndarray, asked: np.ndarray) -> np
     )
     optimiser = torch.optim.Adam(network.parameters(), _RATE)
     for _ in range(_EPOCHS):
-        for batch in torch.randperm(len(rows)).split(_BATCH):
+        for batch in torch.split(torch.randperm(len(rows)), _BATCH):
             optimiser.zero_grad()
             (network(rows[batch])[:, 0] - truth[batch]).square().mean().backward()
             optimiser.step()

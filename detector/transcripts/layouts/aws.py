@@ -72,7 +72,7 @@ def _batch(results: Json) -> list[Segment]:
 
 
 def _stream(messages: list[Json]) -> list[Segment]:
-    results = []
+    results: list[Json] = []
     for message in messages:
         transcript = (message.get("transcriptevent") or message).get("transcript")
         results += transcript["results"] if transcript else [message]

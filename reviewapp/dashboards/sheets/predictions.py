@@ -29,10 +29,11 @@ def predictions(selection: Selection) -> Table:
     labels = Label.objects.filter(team_id=selection.team_id, detail=Detail.ENGINE)
     by_key = {label.key: label for label in labels}
     totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for spelling in found:
-        key = Label.key_of(name := spelling.pop("engine"))
+    summed = ("count", "words", *sums)
+    for name, *values in found.values_list("engine", *summed):
+        key = Label.key_of(name)
         by_key.setdefault(key, Label(name=name))
-        totals[key].update(spelling)
+        totals[key].update(dict(zip(summed, values, strict=True)))
     rows = [_row(by_key[key], totals[key]) for key in sorted(totals)]
     note = _NOTE if _OF_A_RELEASE & selection.filters.keys() else ""
     return Table("Predicted by the model", "Engine", rows, note)

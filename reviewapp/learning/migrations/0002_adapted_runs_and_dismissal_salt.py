@@ -1,4 +1,5 @@
 import hashlib
+from typing import Any
 
 from django.conf import settings
 from django.db import migrations, models
@@ -6,7 +7,7 @@ from django.db import migrations, models
 import reviewapp.learning.models
 
 
-def keep_dismissed_terms(apps, schema_editor):
+def keep_dismissed_terms(apps: Any, schema_editor: Any) -> None:
     """Their hashes were keyed by this, which a backup does not carry."""
     salt = hashlib.sha256(f"dismissed term{settings.SECRET_KEY}".encode()).hexdigest()
     apps.get_model("learning", "Rules").objects.update(dismissal_salt=salt)

@@ -41,7 +41,8 @@ def dump(model: type[Model]) -> Iterator[tuple[bytes, int]]:
         for field in fields
     )
     encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
-    heading, lines, size = encode([field.column for field in fields]), [], 0
+    heading, size = encode([field.column for field in fields]), 0
+    lines: list[str] = []
 
     def part() -> tuple[bytes, int]:
         return gzip.compress("\n".join([heading, *lines, ""]).encode(), 1), len(lines)
@@ -59,7 +60,8 @@ def dump(model: type[Model]) -> Iterator[tuple[bytes, int]]:
 def load(model: type[Model], part: bytes) -> None:
     heading, *lines = gzip.decompress(part).splitlines()
     by_column = {field.column: field for field in _stored_fields(model)}
-    fields = [by_column[column] for column in json.loads(heading)]
+    columns = json.loads(heading)
+    fields = [by_column[column] for column in columns]
     database = connections[DEFAULT_DB_ALIAS]  # the proxy costs a look-up for each value
     rows = (
         [
@@ -70,11 +72,11 @@ def load(model: type[Model], part: bytes) -> None:
         ]
         for line in lines
     )
-    place = f"{_quoted(model)} ({', '.join(database.ops.quote_name(f.column) for f in fields)})"
+    place = f"{_quoted(model)} ({', '.join(map(database.ops.quote_name, columns))})"
     with database.cursor() as cursor:
         if database.vendor == "sqlite":
             cursor.executemany(
-                f"INSERT INTO {place} VALUES ({','.join(['%s'] * len(fields))})", rows
+                f"INSERT INTO {place} VALUES ({','.join(['%s'] * len(fields))})", list(rows)
             )
         else:
             with database.wrap_database_errors, cursor.copy(f"COPY {place} FROM STDIN") as copy:

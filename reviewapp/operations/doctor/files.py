@@ -101,7 +101,7 @@ def checksums() -> Iterator[Finding]:
     uploads = Recording.objects.exclude(upload_key="").values_list("pk", "upload_key", "sha256")
     for pk, key, sha256 in list(uploads):
         with suppress(FileNotFoundError), open_stored(key) as file:  # `files` reports those
-            if hashlib.file_digest(file, "sha256").hexdigest() != sha256:  # type: ignore[arg-type]
+            if hashlib.file_digest(file, "sha256").hexdigest() != sha256:  # type: ignore[call-overload]
                 changed.append(NamedFile(key, Recording, pk, "upload_key"))
     if changed:
         message = f"Changed since upload: {counted(len(changed), 'recording')}."
