@@ -213,7 +213,7 @@ class Checker:
 
     def _open_adapted(self) -> Runtime:
         adaptation = self._adaptation.get()
-        return open_runtime(self.threads, adaptation and adaptation.changes)
+        return open_runtime(self.threads, adaptation.changes if adaptation else None)
 
     def _require_judgeable(self, words: Sequence[Word]) -> None:
         if not self.can_judge(words):

@@ -50,7 +50,7 @@ def adapt(
     card = retrain_aligned(unseen, checker, tuned, out, work, seed, within(on_step, _TUNING, 1))
     reviewed = minutes_of([part for tape in learnt for part in tape.reviewed])
     automatic = minutes_of([part for tape in learnt for part in tape.automatic])
-    data = {
+    data: dict[str, object] = {
         "description": f"{reviewed:.0f} reviewed and {automatic:.0f} automatic minutes of "
         f"{len(known)} recordings for the encoder, and {card.data['description']} for the head",
         "recordings": of_encoder["recordings"] | {"head": sorted({x.recording for x in unseen})},

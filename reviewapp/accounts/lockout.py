@@ -101,14 +101,14 @@ def _name_of(person: User) -> str:
     return hidden_name(None, {"username": person.username})
 
 
-def _failures(names: Iterable[str]) -> Counter[tuple[str | None, str | None]]:
+def _failures(names: Iterable[str]) -> Counter[tuple[str, str | None]]:
     """For each name and address."""
     recent = AccessAttempt.objects.filter(
         username__in=names, attempt_time__gte=get_cool_off_threshold(None)
     )
-    counts = Counter[tuple[str | None, str | None]]()
+    counts = Counter[tuple[str, str | None]]()
     for name, address, count in recent.values_list(
         "username", "ip_address", "failures_since_start"
     ):
-        counts[name, address] += count
+        counts[str(name), address] += count
     return counts

@@ -113,7 +113,8 @@ def _jobs_of(team_id: int | None) -> QuerySet[Job]:
         return Job.objects.all()
     is_owned = Q()
     for model, job, team, _ in _OWNERS:
-        is_owned |= Exists(model._base_manager.filter(**{job: OuterRef("pk"), team: team_id}))
+        owners = model._base_manager.filter(**{job: OuterRef("pk"), team: team_id})
+        is_owned |= Q(Exists(owners))
     return Job.objects.filter(is_owned)
 
 

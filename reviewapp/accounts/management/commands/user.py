@@ -13,6 +13,7 @@ from reviewapp.accounts import invitations, people, tokens
 from reviewapp.accounts.access import log_change
 from reviewapp.accounts.lockout import locked_among
 from reviewapp.accounts.models import DEFAULT_TEAM_NAME, Action, Role, User
+from reviewapp.accounts.second_step import has_second_step
 from reviewapp.accounts.teams import team_named
 from reviewapp.accounts.users import add_user
 from reviewapp.common.commands import RefusedError, SiteCommand, migrate
@@ -82,9 +83,10 @@ class Command(SiteCommand):
             team = team_named(None, options["team"] or DEFAULT_TEAM_NAME)
             if action == "invite":
                 return invitations.invite(None, team, name, role).url
-            user = add_user(name, options["password"], role, team.name)
-            log_change(None, Action.ADD_USER, subject=user, detail=role)
-            return self._say(f"Added {_describe(user)}.")
+            added = add_user(name, options["password"], role, team.name)
+            log_change(None, Action.ADD_USER, subject=added, detail=role)
+            self._say(f"Added {_describe(added)}.")
+            return None
         user = people.everyone().filter(username=User.normalize_username(name)).first()
         if user is None or (action == "token" and not user.is_active):
             raise RefusedError(f"there is no {'active ' * (action == 'token')}user named {name!r}")
@@ -94,7 +96,8 @@ class Command(SiteCommand):
             case "tokens":
                 return _list_tokens(user)
             case "revoke":
-                return self._revoke(user, options["token"])
+                self._revoke(user, options["token"])
+                return None
             case "reset-password":
                 return people.reset_password(None, user).url
             case "reset-second-step":
@@ -105,7 +108,8 @@ class Command(SiteCommand):
                 people.set_active(None, user, action == "reactivate")
             case "change":
                 _change(user, options["role"], options["team"], options["site_admin"])
-        return self._say(f"Done: {_describe(user)}.")
+        self._say(f"Done: {_describe(user)}.")
+        return None
 
     def _token(self, user: User, label: str, days: int) -> str:
         if not 1 <= days <= tokens.MAX_DAYS:
@@ -131,10 +135,13 @@ class Command(SiteCommand):
 def _change(user: User, role: str | None, team: str | None, is_site_admin: bool | None) -> None:
     if (role, team, is_site_admin) == (None, None, None):
         raise RefusedError("give --role, --team, --site-admin or --no-site-admin")
-    if role:  # first, so that an admin who leaves as a scribe is never the new team's last admin
+    # In this order, nobody becomes the last admin of a team in which they are not to be one.
+    if role and role != Role.ADMIN:
         people.change_role(None, user, role)
     if team:
         people.move(user, team_named(None, team))
+    if role == Role.ADMIN:
+        people.change_role(None, user, role)
     if is_site_admin is not None:
         people.set_site_admin(user, is_site_admin)
 
@@ -150,7 +157,7 @@ def _list_people() -> str:
         marks = {
             "site admin": user.is_site_admin,
             "single sign-on": user.uses_sso,
-            "second step": user.has_second_step,
+            "second step": has_second_step(user),
             "locked": user.pk in locked,
             "deactivated": not user.is_active,
         }
