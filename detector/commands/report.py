@@ -8,6 +8,7 @@ from rich.text import Text
 
 from detector.checking.result import CheckedSegment, Flag, Result
 from detector.lexicon.groups import Severity
+from detector.transcripts.times import clock
 
 _STYLES = {Severity.CRITICAL: "bold red", Severity.MAJOR: "bold yellow", Severity.MINOR: "cyan"}
 _CONTEXT_WORDS = 7
@@ -80,16 +81,10 @@ def _summary(result: Result) -> Text:
     tally = Text(", ").join(Text(f"{counts[kind]} {kind}", _STYLES[kind]) for kind in Severity)
     return Text.assemble(
         tally,
-        f" in {words:,} words and {_clock(result.duration_ms or 0)} of audio. ",
+        f" in {words:,} words and {clock(result.duration_ms or 0)} of audio. ",
         ("Words without a flag can still be wrong.", "dim"),
     )
 
 
 def _margin(time_ms: int | None) -> str:
-    return f"{_clock(time_ms or 0):>{_INDENT - 2}}  "
-
-
-def _clock(time_ms: int) -> str:
-    minutes, seconds = divmod(time_ms // 1000, 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+    return f"{clock(time_ms or 0):>{_INDENT - 2}}  "

@@ -1,4 +1,4 @@
-"""The many spellings of a time, as milliseconds."""
+"""The many spellings of a time, as milliseconds, and the one that people are shown."""
 
 import re
 from collections.abc import Iterable
@@ -26,6 +26,13 @@ def to_ms(value: Any, unit_ms: float = 1000) -> int | None:
     elif value is None or value != value:  # Python's JSON writer puts NaN where there is no time
         return None
     return round(float(value) * unit_ms) if value > 0 else 0
+
+
+def clock(time_ms: int) -> str:
+    """As a player shows it: `1:05`, or `1:01:05`."""
+    minutes, seconds = divmod(time_ms // 1000, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
 def span(start: Any, end: Any, unit_ms: float = 1000) -> Span:

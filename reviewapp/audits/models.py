@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from detector.metrics.quality_score import Scheme
 from detector.metrics.windows import Span, Tiling
+from detector.transcripts.times import clock
 from reviewapp.accounts.models import Team, User
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.review.models.release import SEVERITIES, Release
@@ -159,7 +160,7 @@ class Audit(models.Model):
 
     @property
     def span_label(self) -> str:
-        start, end = (f"{ms // 60_000}:{ms // 1000 % 60:02}" for ms in self.span_ms)
+        start, end = map(clock, self.span_ms)
         return "Whole conversation" if self.is_whole else f"Audio {start} to {end}"
 
     @property

@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from detector.quality.accuracy import Accuracy
+from detector.transcripts.times import clock
 from reviewapp.accounts.models import Team, User
 from reviewapp.conversations.models.recording import Recording
 from reviewapp.jobs.models import Job, JobState
@@ -255,11 +256,7 @@ class Conversation(models.Model):
 
     @property
     def duration_label(self) -> str:
-        if self.recording.duration_ms is None:
-            return ""
-        minutes, seconds = divmod(self.recording.duration_ms // 1000, 60)
-        hours, minutes = divmod(minutes, 60)
-        return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+        return "" if self.recording.duration_ms is None else clock(self.recording.duration_ms)
 
 
 class Listening(models.Model):

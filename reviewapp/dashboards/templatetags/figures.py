@@ -6,10 +6,12 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from detector.metrics.cases import OTHER
+from detector.transcripts.times import clock
 from reviewapp.dashboards.columns import EVERY_GROUP, GROUP_KEYS
 from reviewapp.dashboards.tables import Figure, Row, Table
 
 register = template.Library()
+register.filter("clock", clock)
 
 _NO_DATA = SafeString(
     '<span aria-hidden="true">\u2013</span><span class="visually-hidden">No data</span>'
@@ -64,9 +66,3 @@ def _bar(figure: Figure, peers: list[Figure]) -> SafeString:
         width,
         format_html('<line x1="{}" x2="{}" y1="50%" y2="50%"/>', low, high) if figure.high else "",
     )
-
-
-@register.filter
-def clock(time_ms: int) -> str:
-    minutes, seconds = divmod(time_ms // 1000, 60)
-    return f"{minutes}:{seconds:02}"
