@@ -1,5 +1,7 @@
 """What the management commands share."""
 
+import sys
+
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from filelock import FileLock
@@ -16,6 +18,14 @@ class SiteCommand(BaseCommand):
         "--verbosity",
         "--version",
     }
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        """Django would start the line with the error's class. `--traceback` has it raised."""
+        try:
+            super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
+        except CommandError as error:
+            self.stderr.write(f"earmark: {error}")
+            sys.exit(error.returncode)
 
 
 class RefusedError(CommandError):

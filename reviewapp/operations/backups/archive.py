@@ -6,7 +6,10 @@ import tarfile
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from typing import BinaryIO
+
+from django.utils import timezone
 
 from detector.errors import BadInputError
 
@@ -28,13 +31,15 @@ class Summary:
     taken_at: str
     migrations: list[list[str]]
     rows: dict[str, int]  # by table
-    last_ids: dict[
-        str, int
-    ]  # by table: the last that was given out, whether or not its row is left
+    last_ids: dict[str, int]  # by table: the last given out, whether or not its row is left
     file_count: int
     file_bytes: int
     missing_files: list[str]  # named by a row, but not in the site's storage
     deleted_files: list[str]  # in the archive, but deleted before the snapshot
+
+    @property
+    def local_time(self) -> str:
+        return f"{timezone.localtime(datetime.fromisoformat(self.taken_at)):%Y-%m-%d %H:%M:%S %Z}"
 
 
 class Writer:

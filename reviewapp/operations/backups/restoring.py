@@ -90,7 +90,7 @@ def _rebuilding(summary: archive.Summary) -> Iterator[dict[str, type[Model]]]:
             connection.check_constraints()
             apply_in_transaction(known_migrations())
             call_command("migrate", verbosity=0, interactive=False)  # for what follows every one
-            log_change(None, Action.RESTORE, detail=f"a backup of {summary.taken_at}")
+            log_change(None, Action.RESTORE, detail=f"a backup of {summary.local_time}")
     except (DataError, IntegrityError) as error:
         cause = str(error).partition("\n")[0]  # the later lines quote the row
         raise RefusedError(

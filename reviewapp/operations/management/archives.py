@@ -4,12 +4,10 @@ import os
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 
 from django.core.management import CommandParser
 from django.template.defaultfilters import filesizeformat
-from django.utils import timezone
 from rich.console import Console
 
 from detector.errors import BadInputError
@@ -59,9 +57,8 @@ def working_on(path: Path) -> Iterator[Progress]:
 def describe(summary: Summary) -> str:
     conversations = counted(summary.rows[Conversation._meta.db_table], "conversation")
     size = filesizeformat(summary.file_bytes).replace("\N{NO-BREAK SPACE}", " ")
-    taken_at = timezone.localtime(datetime.fromisoformat(summary.taken_at))
     text = f"{conversations} and {counted(summary.file_count, 'file')} ({size}), as of "
-    text += f"{taken_at:%Y-%m-%d %H:%M:%S %Z}."
+    text += f"{summary.local_time}."
     if missing := len(summary.missing_files):
         text += f" The site lacked {counted(missing, 'file')}, which `earmark doctor` lists."
     return text
