@@ -1,7 +1,7 @@
 """Times Earmark and two alternatives from file to flags, on the same recordings and cores.
 
-Each runs in a process of its own, and is timed once its models are loaded and warm. It needs the
-`bench` dependency group. Use `taskset` to choose the cores.
+Each runs in a process of its own, and is timed once its models are loaded and warm.
+Use `taskset` to choose the cores.
 """
 
 import argparse
