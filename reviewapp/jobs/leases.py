@@ -16,7 +16,7 @@ from django.utils import timezone
 from detector.errors import BadInputError, SetupError
 from reviewapp.common.outages import outage_behind
 from reviewapp.jobs.models import Job, JobState, Queue
-from reviewapp.jobs.queueing import MAX_ATTEMPTS, waiting_jobs
+from reviewapp.jobs.queueing import MAX_ATTEMPTS, fail_job, waiting_jobs
 
 LEASE = timedelta(seconds=30)
 
@@ -70,7 +70,7 @@ class Lease:
                 raise LeaseEndedError
 
     def fail(self, error: str) -> bool:
-        return self._end(state=JobState.FAILED, error=error, finished_at=timezone.now())
+        return fail_job(self.job, self._held(), error)
 
     def hand_back(self, **changes: Any) -> bool:
         """Give the job up without its counting as an attempt."""

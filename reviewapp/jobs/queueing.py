@@ -12,6 +12,7 @@ from django.utils import timezone
 from reviewapp.common.logs import fields
 from reviewapp.jobs.doorbell import ring, silence
 from reviewapp.jobs.models import QUEUE_OF_KIND, Job, JobKind, JobState, Queue
+from reviewapp.jobs.signals import failing
 
 MAX_ATTEMPTS = 3
 MAX_DEATHS = 5  # more, since a worker can be killed for a cause that is not its job
@@ -49,6 +50,15 @@ def interrupt(job: Job) -> None:
         _ring_on_commit(job)
 
 
+@transaction.atomic
+def fail_job(job: Job, still_held: QuerySet[Job], error: str) -> bool:
+    failing.send(Job, job=job)  # first, because everyone locks a conversation before its job
+    failed = {"state": JobState.FAILED, "token": None, "finished_at": timezone.now()}
+    was_held = bool(still_held.update(error=error, **failed))
+    transaction.set_rollback(not was_held)
+    return was_held
+
+
 def call_off(job: Job) -> bool:
     ended = {"state": JobState.FAILED, "token": None, "finished_at": timezone.now()}
     return bool(_unfinished(job).update(**ended))
@@ -67,12 +77,15 @@ def take_back_jobs(ended_before: datetime) -> None:
     """From workers that died or hang."""
     abandoned = Job.objects.filter(state=JobState.RUNNING, lease_ends_at__lt=ended_before)
     for job in abandoned.all():
-        changes: dict[str, Any] = {"state": JobState.QUEUED, "progress": 0}
+        still_held = abandoned.filter(pk=job.pk, token=job.token)
         if job.attempts >= MAX_DEATHS:
-            changes = {"state": JobState.FAILED, "finished_at": timezone.now(), "error": _DIED}
-        if abandoned.filter(pk=job.pk, token=job.token).update(token=None, **changes):
+            state, was_held = JobState.FAILED, fail_job(job, still_held, _DIED)
+        else:
+            state = JobState.QUEUED
+            was_held = bool(still_held.update(state=state, token=None, progress=0))
+        if was_held:
             about = fields(job_id=job.pk, kind=job.kind, attempt=job.attempts)
-            logger.warning("%s lost its worker, and is %s", job, changes["state"], extra=about)
+            logger.warning("%s lost its worker, and is %s", job, state, extra=about)
 
 
 def ring_again(queue: Queue) -> None:

@@ -10,16 +10,39 @@ from django.dispatch import receiver
 from django.urls import reverse
 
 from reviewapp.checks.signals import check_stored
-from reviewapp.conversations.models.conversation import Conversation
+from reviewapp.conversations.models.conversation import Conversation, Status
+from reviewapp.jobs.models import Job, JobKind
+from reviewapp.jobs.signals import failing
 from reviewapp.review.models import Release
-from reviewapp.review.signals import released, withdrawn
+from reviewapp.review.signals import rejected, released, withdrawn
 from reviewapp.webhooks.deliveries import queue_delivery
 from reviewapp.webhooks.models import Event, Webhook
+
+_PATH_TO_JOB: dict[str, str] = {
+    JobKind.CHECK: "check_job",
+    JobKind.PREPARE: "recording__prepare_job",
+}
 
 
 @receiver(check_stored)
 def _announce_check(conversation: Conversation, is_first: bool, **details: Any) -> None:
     _announce(Event.CHECKED, conversation, is_first=is_first)
+
+
+@receiver(failing)
+def _announce_failure(job: Job, **details: Any) -> None:
+    """Only if the status becomes `failed`, so once when both of a conversation's jobs fail."""
+    if path := _PATH_TO_JOB.get(job.kind):
+        for conversation in Conversation.objects.select_for_update(of=("self",)).filter(
+            **{path: job}
+        ):
+            if conversation.status in (Status.QUEUED, Status.CHECKING):
+                _announce(Event.FAILED, conversation)
+
+
+@receiver(rejected)
+def _announce_rejection(conversation: Conversation, **details: Any) -> None:
+    _announce(Event.REJECTED, conversation)
 
 
 @receiver(released)

@@ -19,6 +19,8 @@ _RECENT = 10
 
 class Event(models.TextChoices):
     CHECKED = "conversation.checked", "Checked"
+    FAILED = "conversation.failed", "Failed"
+    REJECTED = "conversation.rejected", "Rejected"
     RELEASED = "conversation.released", "Released"
     AMENDED = "conversation.amended", "Amended"
     WITHDRAWN = "conversation.withdrawn", "Withdrawn"

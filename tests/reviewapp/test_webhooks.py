@@ -1,4 +1,5 @@
 from datetime import timedelta
+from itertools import permutations
 
 import pytest
 from django.db import transaction
@@ -6,14 +7,24 @@ from django.utils import timezone
 from standardwebhooks import WebhookVerificationError
 
 from reviewapp.accounts.models import AccessEvent
+from reviewapp.jobs.leases import take_next_job
 from reviewapp.jobs.models import Job, JobKind, Queue
+from reviewapp.jobs.queueing import MAX_DEATHS, interrupt, take_back_jobs
 from reviewapp.jobs.worker import Worker
 from reviewapp.review.claims import finish_review, reject
 from reviewapp.webhooks import deliveries
 from reviewapp.webhooks.actions import MAX_WEBHOOKS
 from reviewapp.webhooks.models import Delivery
 from reviewapp.webhooks.sending import new_secret
-from tests.factories import api_client, make_checked, make_user, patch, post, segments_of
+from tests.factories import (
+    api_client,
+    make_checked,
+    make_conversation,
+    make_user,
+    patch,
+    post,
+    segments_of,
+)
 from tests.receiver import receiving
 
 DETAILS = ("title", "engine", "patient", "encounter", "clinician", "client", "external_id")
@@ -69,7 +80,7 @@ def test_a_check_a_release_and_an_amendment_are_announced(webhook, receiver, api
         receiver.messages(new_secret())
 
 
-def test_a_rejection_is_announced_once_and_only_if_it_withdraws_a_release(
+def test_each_rejection_is_announced_and_a_release_is_withdrawn_once(
     webhook, receiver, api, scribe
 ):
     never_released, released = make_checked(scribe), make_checked(scribe)
@@ -79,10 +90,41 @@ def test_a_rejection_is_announced_once_and_only_if_it_withdraws_a_release(
         reject(conversation.pk, scribe, "wrong_patient", "Quillfeather")
     deliver()
     messages = receiver.messages(webhook["secret"])
+    rejections = [m["data"]["id"] for m in messages if m["type"] == "conversation.rejected"]
+    assert rejections == [never_released.pk, released.pk, released.pk]
     [data] = [m["data"] for m in messages if m["type"] == "conversation.withdrawn"]
     assert (data["id"], data["release"]) == (released.pk, 1)
     assert b"REJECTED" in api.get(data["export_url"]).content
     assert "Quillfeather" not in str(receiver.requests)
+
+
+@pytest.mark.parametrize("queues", list(permutations([Queue.CHECKS, Queue.PLAYBACK])))
+def test_a_conversation_that_fails_is_announced_once(webhook, receiver, scribe, queues):
+    conversation = make_conversation(scribe)
+    for queue in queues:
+        assert take_next_job(queue).fail("Quillfeather.mp3: the audio is broken")
+        assert Delivery.objects.count() == 1
+    deliver()
+    [message] = receiver.messages(webhook["secret"])
+    assert (message["type"], message["data"]["id"]) == ("conversation.failed", conversation.pk)
+    assert "Quillfeather" not in str(receiver.requests)
+
+
+def test_a_check_that_keeps_killing_its_worker_is_announced_as_failed(webhook, scribe):
+    make_conversation(scribe)
+    for _ in range(MAX_DEATHS):
+        assert not Delivery.objects.exists()
+        take_next_job(Queue.CHECKS)
+        take_back_jobs(timezone.now() + timedelta(hours=1))
+    assert Delivery.objects.get().event == "conversation.failed"
+
+
+def test_a_worker_that_has_lost_its_job_announces_no_failure(webhook, scribe):
+    make_conversation(scribe)
+    lease = take_next_job(Queue.CHECKS)
+    interrupt(lease.job)
+    assert not lease.fail("The audio is broken.")
+    assert not Delivery.objects.exists()
 
 
 def test_an_address_hears_only_of_its_own_team_and_the_events_that_it_chose(
