@@ -89,6 +89,22 @@ def order_whole(
     return Audit.objects.create(conversation=conversation, auditor=auditor)
 
 
+def is_for_another_lead(audit: Audit, user: User) -> bool:
+    """It judges their own work. Where every lead had a hand in that, one of them must rule."""
+
+    def worked_on_it(person: User) -> bool:
+        return Audit.objects.filter(_worked_on(person, "conversation"), pk=audit.pk).exists()
+
+    leads = user.team.members.filter(role=Role.QA, is_active=True)
+    return worked_on_it(user) and not all(map(worked_on_it, leads))
+
+
+def require_impartial(audit: Audit, user: User) -> None:
+    """Owning up to an error is open to anyone; setting one aside is not."""
+    if is_for_another_lead(audit, user):
+        raise ConflictError("own_work", "You worked on this conversation, so ask another QA lead.")
+
+
 def _open(audit: Audit, user: User) -> None:
     # What other audits have put right got past the review all the same.
     reviews = audit.conversation.releases.exclude(source=Source.AUDIT)

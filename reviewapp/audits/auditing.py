@@ -12,6 +12,7 @@ from detector.metrics.cases import ALL
 from detector.metrics.windows import WINDOW_MS, Span
 from reviewapp.accounts.access import require_role
 from reviewapp.accounts.models import Role, User
+from reviewapp.audits.assigning import require_impartial
 from reviewapp.audits.clips import clip_peaks
 from reviewapp.audits.coverage import reweigh
 from reviewapp.audits.findings import findings_of, store_findings
@@ -96,7 +97,9 @@ def withdraw(audit_id: int, user: User) -> None:
     """Forget an auditor's work. A window goes back to be done again; a whole audit is dropped."""
     require_role(user, Role.QA)
     AuditSettings.locked(user.team_id)
-    if result := Audit.objects.finished().filter(pk=audit_id).first():  # a legal hold covers it
+    if result := Audit.objects.finished().filter(pk=audit_id).first():
+        require_impartial(result, user)
+        # A legal hold covers it.
         deleting.send(Conversation, team_id=user.team_id, conversation_id=result.conversation_id)
     conversation = _locked_conversation(audit_id)
     audit = Audit.objects.select_for_update().get(pk=audit_id)

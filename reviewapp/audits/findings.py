@@ -13,6 +13,7 @@ from detector.metrics.scoring import score
 from detector.metrics.windows import Tiling
 from reviewapp.accounts.access import require_role
 from reviewapp.accounts.models import Role, User
+from reviewapp.audits.assigning import require_impartial
 from reviewapp.audits.models import Audit, AuditQuerySet, Finding, Ruling
 from reviewapp.audits.results import Audited
 from reviewapp.common.errors import ConflictError
@@ -74,6 +75,8 @@ def rule(audit: Audit, user: User, finding_ids: Collection[int], ruling: str) ->
         fixes = [Fix(one.word_ids, one.new_words, one.after_id) for one in chosen]
         amend_from_audit(audit.conversation_id, user, fixes)
         ruled = Q(pk__in=_with_twins(audit, chosen))
+    else:
+        require_impartial(audit, user)
     Finding.objects.filter(ruled).update(ruling=ruling, ruled_by=user, ruled_at=timezone.now())
 
 

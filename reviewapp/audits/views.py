@@ -17,7 +17,7 @@ from reviewapp.accounts.keys import unsent_key
 from reviewapp.accounts.models import Action
 from reviewapp.audits import auditing, findings, inputs
 from reviewapp.audits.access import find_audit, find_draw, find_own, find_result
-from reviewapp.audits.assigning import order_whole, take_next, waiting_for
+from reviewapp.audits.assigning import is_for_another_lead, order_whole, take_next, waiting_for
 from reviewapp.audits.configuring import change_settings
 from reviewapp.audits.drawing import draw_windows, stop_draw
 from reviewapp.audits.models import Audit, Ruling
@@ -118,11 +118,12 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def result(request: HttpRequest, pk: int) -> HttpResponse:
-    audit = find_result(request, pk)
+    audit, user = find_result(request, pk), signed_in_user(request)
     found = list(audit.findings.select_related("ruled_by"))
-    can_rule = signed_in_user(request).is_lead and any(f.ruling != Ruling.AMENDED for f in found)
+    can_rule = user.is_lead and any(f.ruling != Ruling.AMENDED for f in found)
     can_rule = can_rule and not audit.conversation.audio_expired_at
-    context = {"audit": audit, "findings": found, "can_rule": can_rule}
+    is_own = user.is_lead and is_for_another_lead(audit, user)
+    context = {"audit": audit, "findings": found, "can_rule": can_rule, "is_own": is_own}
     return render(request, "audits/result.html", context)
 
 

@@ -154,6 +154,25 @@ def test_nobody_audits_their_own_work(scribe, lead, leads_api):
     assert refusal.json()["code"] == "own_work"
 
 
+def test_a_lead_may_amend_their_own_work_but_not_set_its_audit_aside(lead, leads_api, client):
+    checked = make_checked(lead)
+    patch(leads_api, segments_of(leads_api, checked)[0], "Keep her on the Symbicort twice daily.")
+    released(checked)
+    other = make_user("qa")
+    draw(other, 1)
+    audit = audit_next(other)
+    client.force_login(lead)
+    assert "only another QA lead" in client.get(audit.get_absolute_url()).text
+    assert rule(leads_api, audit, "left").json()["code"] == "own_work"
+    assert leads_api.delete(reverse("api-audit", args=[audit.pk])).json()["code"] == "own_work"
+    other.is_active = False
+    other.save()
+    assert rule(leads_api, audit, "left").status_code == 200  # nobody else could
+    other.is_active = True
+    other.save()
+    assert rule(leads_api, audit).status_code == 200
+
+
 def test_a_scribe_audits_once_a_lead_says_so(conversation, scribe, lead, leads_api):
     draw(lead, 1)
     colleague = make_user()
