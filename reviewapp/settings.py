@@ -262,8 +262,9 @@ LOGGING = {
         "axes": {"level": "ERROR"},  # the access log has its news
         "django": {"handlers": [], "level": "ERROR"},  # its warnings quote what clients sent
         "reviewapp": {"level": "INFO"},
-        # A line for every saved word would bury all else on a terminal.
+        # A line for every saved word or queued job would bury all else on a terminal.
         "reviewapp.requests": {"level": "INFO" if _log_format == "json" else "WARNING"},
+        "reviewapp.jobs.queueing": {"level": "INFO" if _log_format == "json" else "WARNING"},
         "waitress.queue": {"level": "ERROR"},
     },
 }
