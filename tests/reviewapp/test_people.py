@@ -214,6 +214,11 @@ def test_a_refused_first_admin_leaves_no_team(admin, as_admin):
     assert Team.objects.count() == 1
 
 
+def test_someone_from_a_team_with_no_admin_can_move_to_run_another(scribe, command):
+    command("change", scribe, "--role", "admin", "--team", "Ward")
+    assert f"{scribe}\tadmin\tWard" in command("list")
+
+
 def test_an_operator_moves_someone_who_takes_no_way_in_along(as_admin, scribe, command):
     link = post(as_admin, f"people/{scribe.pk}/reset-password").json()["url"]
     key = command("token", scribe)
