@@ -1,19 +1,15 @@
 """Keeps what was heard in a folder, so that a recording meets the encoder once."""
 
 import hashlib
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from zipfile import BadZipFile
 
 from detector.errors import BadInputError
 from detector.hearing.hub import ENCODER
 from detector.hearing.store import read_hearing, write_hearing
 from detector.hearing.values import Hearing
-
-_MISSING_OR_DAMAGED = (OSError, EOFError, KeyError, ValueError, BadZipFile, zlib.error)
 
 
 def file_hash(path: Path) -> str:
@@ -48,7 +44,7 @@ def cached_hearing(
     if cache is None:
         return hear()
     path = hearing_path(cache, file_hash(audio), variant, encoder)
-    with suppress(*_MISSING_OR_DAMAGED), path.open("rb") as file:
+    with suppress(OSError, ValueError), path.open("rb") as file:
         return read_hearing(file)
     hearing = hear()
     try:

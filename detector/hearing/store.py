@@ -1,6 +1,7 @@
 """A Hearing as a file: NumPy arrays in a zip, one for each minute, so a part can be read alone."""
 
 import zipfile
+from io import BytesIO
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -29,6 +30,15 @@ def write_hearing(hearing: Hearing, file: BinaryIO) -> None:
 
 
 def read_hearing(file: BinaryIO) -> Hearing:
+    """Raises ValueError if it is damaged or in another format."""
+    content = BytesIO(file.read())  # first, so that an outage is not taken for damage
+    try:
+        return _unpacked(content)
+    except Exception as error:  # zipfile, zlib and NumPy each have several
+        raise ValueError(f"the Hearing cannot be read: {error}") from error
+
+
+def _unpacked(file: BinaryIO) -> Hearing:
     with np.load(file) as arrays:
         if arrays["format_version"] != _FORMAT_VERSION:
             raise ValueError(f"unknown Hearing format {arrays['format_version']}")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from threading import Lock
-from zipfile import BadZipFile
 
 from django.core.files import File
 from django.db import transaction
@@ -32,8 +31,7 @@ def read_stored(stored: StoredHearing) -> Hearing:
 def cached_hearing(
     recording: Recording, encoder: str, read: Callable[[StoredHearing], Hearing] = read_stored
 ) -> Hearing | None:
-    # It may be evicted, damaged, or in an older format.
-    with suppress(StoredHearing.DoesNotExist, FileNotFoundError, BadZipFile, EOFError, ValueError):
+    with suppress(StoredHearing.DoesNotExist, FileNotFoundError, ValueError):  # evicted or damaged
         return read(recording.hearings.get(encoder=encoder))
     return None
 

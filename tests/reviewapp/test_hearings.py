@@ -6,7 +6,7 @@ from django.utils import timezone
 from detector.hearing.hub import ENCODER
 from detector.hearing.values import Hearing, silent_surprise
 from reviewapp.accounts.models import Role
-from reviewapp.checks.hearings import RecentHearings, cache_hearing
+from reviewapp.checks.hearings import RecentHearings, cache_hearing, cached_hearing
 from reviewapp.checks.periodic import evict_hearings
 from reviewapp.conversations.models.recording import StoredHearing
 from reviewapp.review.deleting import delete_conversation
@@ -30,6 +30,16 @@ def test_a_hearing_leaves_memory_once_its_recording_is_deleted(scribe):
     delete_conversation(conversation.pk, make_user(Role.ADMIN))
     recent.forget_deleted()
     assert recent.read(stored) is not held  # the file goes at the commit, which a test never makes
+
+
+def test_a_hearing_with_any_byte_changed_is_whole_or_counts_as_missing(scribe, settings):
+    conversation = make_conversation(scribe)
+    path = settings.MEDIA_ROOT / stored_for(conversation).key
+    whole = path.read_bytes()
+    for at in range(0, len(whole), 3):
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :])
+        read = cached_hearing(conversation.recording, "one")
+        assert read is None or np.array_equal(read.surprise, SILENCE.surprise)
 
 
 def test_the_hearing_read_longest_ago_makes_room(scribe):
