@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -59,6 +60,13 @@ def run_check(shipped: Checker, lease: Lease) -> None:
             lexicon=lexicon,
             sensitivity=sensitivity,
         )
+        if snapshot.revision and not snapshot.conversation.checked_at:
+            # Someone edited it while it waited. The estimate is of the engine's work, not theirs.
+            original = snapshot.conversation.original.as_transcript()
+            arrived = checker.able_to_judge(original.words).judge(
+                original, hearing, audio=audio_of(recording), lexicon=lexicon
+            )
+            result = replace(result, estimated_accuracy=arrived.estimated_accuracy)
         with suppress(OutdatedError), lease.committing():
             store_result(snapshot, result, version, lexicon)
             return

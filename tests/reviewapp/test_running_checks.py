@@ -7,6 +7,7 @@ import pytest
 
 from detector.checking.checker import Checker, prepare_models
 from detector.transcripts.reading import read_transcript
+from reviewapp.checks.hearings import cached_hearing
 from reviewapp.checks.models import Check, Flag
 from reviewapp.checks.running import run_check, run_recheck
 from reviewapp.conversations.models.recording import StoredHearing
@@ -113,6 +114,9 @@ def test_an_edit_that_lands_during_judging_survives_and_is_judged(
     assert after[0]["text"] == text
     assert after[0]["words"][-1]["p_error"] > 0.5
     assert reloaded(conversation).status == "in_review"
+    hearing = cached_hearing(conversation.recording, checker.card.encoder)
+    arrived = judge(read_transcript(TEXT, "text"), hearing)
+    assert reloaded(conversation).estimated_accuracy == arrived.estimated_accuracy
 
 
 def test_the_list_warns_of_a_recording_with_no_speech(api, client, scribe, run_checks):
