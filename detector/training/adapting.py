@@ -1,5 +1,6 @@
 """Adapts the encoder to a site, and refits the head on what it hears in audio that is new to it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from detector.training.aligned_retraining import retrain_aligned
 from detector.training.lessons import Lesson, OnStep, within
 
 _HELD_OUT_EVERY = 4  # reviewed recordings
+_MOST_HEAD_RECORDINGS = 150  # the new encoder must hear each of them whole
 _TUNING = 0.75  # of the work
 
 
@@ -46,7 +48,7 @@ def adapt(
 
     of_encoder = read_card(tuned).data
     known = {name for names in of_encoder["recordings"].values() for name in names}
-    unseen = [lesson.uncached() for lesson in lessons if lesson.recording not in known]
+    unseen = _best_labelled([x.uncached() for x in lessons if x.recording not in known])
     card = retrain_aligned(unseen, checker, tuned, out, work, seed, within(on_step, _TUNING, 1))
     reviewed = minutes_of([part for tape in learnt for part in tape.reviewed])
     automatic = minutes_of([part for tape in learnt for part in tape.automatic])
@@ -67,6 +69,14 @@ def split_tapes(tapes: Sequence[Tape], seed: int) -> tuple[list[Tape], list[Tape
         [tape for tape in tapes if tape.recording not in held],
         [replace(tape, automatic=()) for tape in tapes if tape.recording in held],
     )
+
+
+def _best_labelled(lessons: Sequence[Lesson]) -> list[Lesson]:
+    labels = Counter[str]()
+    for lesson in lessons:
+        labels[lesson.recording] += int(lesson.knows_word.sum())
+    best = dict(labels.most_common(_MOST_HEAD_RECORDINGS))
+    return [lesson for lesson in lessons if lesson.recording in best]
 
 
 def _names(tapes: Sequence[Tape]) -> dict[str, list[str]]:

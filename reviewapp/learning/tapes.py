@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from detector.quality.selection import Rule, Utterance, hours_of, select
+from detector.quality.selection import MS_AN_HOUR, Rule, Utterance, hours_of, select
 from detector.training.adaptation.speech import Speech, Tape
 from reviewapp.checks.findings import is_mismatched
 from reviewapp.checks.models import Flag, Outcome, SegmentScores
@@ -22,15 +22,22 @@ from reviewapp.learning.models import LabelSet
 Spoken = dict[Recording, list[Speech]]
 
 
-def reviewed_speech(sets: QuerySet[LabelSet]) -> Spoken:
-    """Of a recording's transcripts, the one with the most known text is taken."""
+def reviewed_speech(sets: QuerySet[LabelSet], most_hours: float) -> Spoken:
+    """From the newest `most_hours` of recordings, since a run's time and disk grow with those.
+
+    Of a recording's transcripts, the one with the most known text is taken.
+    """
     rows = sets.filter(clip_ms__gt=0).select_related(
         "conversation__original", "conversation__recording"
     )
     spoken: Spoken = {}
-    for row in rows.order_by("-clip_ms", "conversation").iterator(100):
-        if row.conversation.recording not in spoken:
-            spoken[row.conversation.recording] = _known_stretches(row)
+    hours = 0.0
+    for row in rows.order_by("-conversation__recording__pk", "-clip_ms", "pk").iterator(100):
+        if (recording := row.conversation.recording) not in spoken:
+            spoken[recording] = _known_stretches(row)
+            hours += (recording.duration_ms or 0) / MS_AN_HOUR
+        if hours >= most_hours:
+            break
     return spoken
 
 
@@ -40,9 +47,8 @@ def automatic_speech(
     """From the newest recordings, up to `most_hours`, with the conversations that it is from."""
     spoken: Spoken = {}
     sources, hours = set[int](), 0.0
-    for recording in Recording.objects.filter(pk__in=conversations.values("recording")).order_by(
-        "-pk"
-    ):
+    recordings = Recording.objects.filter(pk__in=conversations.values("recording"))
+    for recording in recordings.order_by("-pk").iterator(100):
         known = reviewed.get(recording, ())
         candidates = _utterances(conversations.filter(recording=recording))
         unheard = (its for its in candidates if not any(map(_speech(its).overlaps, known)))

@@ -34,7 +34,7 @@ from reviewapp.registry.models import ModelVersion
 from reviewapp.registry.versions import lock_models, serving_version
 
 _SAVE_SECONDS = 0.5
-_AUTOMATIC_HOURS, _AUTOMATIC_HOURS_ON_A_GPU = 5, 50
+_HOURS, _HOURS_ON_A_GPU = (40, 5), (200, 50)  # the most that adapting takes: reviewed, automatic
 
 
 class _Progress:
@@ -127,13 +127,13 @@ def _train(
 
 def _choose_tapes(run: Run, hear: Hear, progress: _Progress) -> list[Tape]:
     """A run that resumes keeps to the automatic conversations that it has named."""
-    reviewed = reviewed_speech(in_split(run.label_sets.all(), Split.TRAIN))
+    reviewed_hours, automatic_hours = _HOURS_ON_A_GPU if has_cuda() else _HOURS
+    reviewed = reviewed_speech(in_split(run.label_sets.all(), Split.TRAIN), reviewed_hours)
     allowed = teaching_automatically(run.team_id)
     if named := [pk for pk, _, sha256 in run.inputs if sha256 is None]:
         allowed = allowed.filter(pk__in=named)
-    most_hours = _AUTOMATIC_HOURS_ON_A_GPU if has_cuda() else _AUTOMATIC_HOURS
     while True:
-        automatic, sources = automatic_speech(allowed, reviewed, most_hours)
+        automatic, sources = automatic_speech(allowed, reviewed, automatic_hours)
         with transaction.atomic():
             lock_models(run.team_id)
             if not progress.row.exists():

@@ -24,15 +24,27 @@ from reviewapp.jobs.models import Queue
 from reviewapp.jobs.worker import Worker
 from reviewapp.learning import training
 from reviewapp.learning.exclusions import exclude_conversation
+from reviewapp.learning.labels.keeping import current_sets, outdated, update_labels
 from reviewapp.learning.models import Run
 from reviewapp.learning.provenance import versions_that_learnt_from
 from reviewapp.learning.runs import set_rules
+from reviewapp.learning.tapes import reviewed_speech
 from reviewapp.learning.withdrawing import work_folder
 from reviewapp.registry.importing import import_model
 from reviewapp.registry.versions import shipped_version
 from reviewapp.review.intake import DEMO_FILES
 from reviewapp.review.references import attach_reference
-from tests.factories import api_client, make_conversation, make_user, post, prepare_audio, reloaded
+from tests.factories import (
+    LINES,
+    api_client,
+    make_checked,
+    make_conversation,
+    make_user,
+    post,
+    prepare_audio,
+    reloaded,
+    tone,
+)
 from tests.reviewapp.reviewing import Reviewer
 
 SECONDS = 9
@@ -61,6 +73,16 @@ def test_with_too_little_speech_nothing_starts(admin):
     with pytest.raises(RefusedError, match="needs 10 more minutes and 4 more recordings"):
         call_command("adapt")
     assert not Run.objects.exists()
+
+
+def test_a_large_site_adapts_to_its_newest_recordings(admin):
+    made = [make_checked(admin, audio=tone(pitch_hz=400 + at)) for at in range(3)]
+    said = Transcript((Segment(tuple(map(Word, " ".join(LINES).split()))),))
+    for conversation in made:
+        attach_reference(conversation.pk, said)
+    list(update_labels(outdated(admin.team_id)))
+    taken = reviewed_speech(current_sets(admin.team_id), most_hours=15 / 3600)
+    assert set(taken) == {conversation.recording for conversation in made[1:]}
 
 
 def test_an_adapted_encoder_learns_what_it_may_serves_and_rolls_back(admin, monkeypatch, tmp_path):
