@@ -21,11 +21,10 @@ from reviewapp.conversations.anchors import locate
 from reviewapp.conversations.drafts import Draft
 from reviewapp.conversations.listening import has_played
 from reviewapp.conversations.models.conversation import Conversation
-from reviewapp.conversations.models.text import Origin, Segment
+from reviewapp.conversations.models.text import MAX_SEGMENT_CHARACTERS, Origin, Segment
 from reviewapp.conversations.rulings import rulings_of
 from reviewapp.registry.current import detection_for
 from reviewapp.review.claims import take_claim
-from reviewapp.review.serializers import MAX_SEGMENT_CHARACTERS
 
 
 @dataclass(frozen=True, slots=True)

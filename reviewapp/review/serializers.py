@@ -16,10 +16,9 @@ from reviewapp.conversations.models.conversation import (
     Rejection,
     Status,
 )
-from reviewapp.conversations.models.text import Origin
+from reviewapp.conversations.models.text import MAX_SEGMENT_CHARACTERS, Origin
 from reviewapp.conversations.models.verdict import Decision
 
-MAX_SEGMENT_CHARACTERS = 20_000
 MAX_EDITS = 5000
 RULINGS = (Decision.KEEP.value, Decision.CANT_TELL.value)
 

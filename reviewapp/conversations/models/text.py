@@ -11,6 +11,8 @@ from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.operations import Cut
 from reviewapp.conversations.words import StoredWord, load_words
 
+MAX_SEGMENT_CHARACTERS = 20_000
+
 
 class Original(models.Model):
     """The transcript as uploaded, never changed: its file, and its words as they were read."""
