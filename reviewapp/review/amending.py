@@ -40,7 +40,8 @@ def amend_from_audit(conversation_id: int, author: User, fixes: Sequence[Fix]) -
         conversation = Conversation.objects.locked(conversation_id)
         require_audio_kept(conversation)
         if conversation.review_state != ReviewState.DONE:
-            raise ConflictError("not_released", "This conversation is not released at the moment.")
+            cause = "This conversation has been reopened. Amend it once it is released again."
+            raise ConflictError("not_released", cause)
         draft = Draft(conversation)
         _make(draft, fixes)
         save_draft(draft, Write(conversation_id, author, Origin.AUDIT), lexicon, {})
