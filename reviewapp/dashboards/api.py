@@ -60,7 +60,8 @@ def figures(request: Request) -> HttpResponseBase:
         answer = serializers.SheetSerializer({"tables": sheet}, context=_context(selection))
         return Response(answer.data)
     log_access(request, Action.EXPORT)
-    name = f"earmark-{query['view']}-{timezone.localdate()}.csv"
+    days = (query.get("since"), query.get("until") or timezone.localdate())
+    name = f"earmark-{query['view']}-{'-to-'.join(str(day) for day in days if day)}.csv"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(as_csv(sheet), content_type="text/csv; charset=utf-8", headers=headers)
 

@@ -18,7 +18,7 @@ _TRENDS = {
 
 def charts_of(sheet: Sheet) -> dict[str, list[Chart]]:
     charts = {}
-    if "weeks" in sheet and sheet["weeks"].rows:
+    if "weeks" in sheet and len(sheet["weeks"].rows) > 1:  # one week is no trend
         charts["weeks"] = [_trend(sheet["weeks"], title, keys) for title, keys in _TRENDS.items()]
     if "calibration" in sheet:
         charts["calibration"] = [_calibration(sheet["calibration"])]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
@@ -52,11 +52,15 @@ class FilterBar:
     def periods(self) -> list[Link]:
         """Whole weeks, so that a trend does not begin with a stub."""
         monday = monday_of(timezone.localdate())
-        starts = {f"{n} weeks": monday - timedelta(weeks=n - 1) for n in _PERIOD_WEEKS}
+        spans: dict[str, tuple[date | None, date | None]] = {
+            "Last week": (monday - timedelta(weeks=1), monday - timedelta(days=1)),
+            **{f"{n} weeks": (monday - timedelta(weeks=n - 1), None) for n in _PERIOD_WEEKS},
+            "All time": (None, None),
+        }
         dates = self.here.filters.get("since"), self.here.filters.get("until")
         return [
-            Link(text, self.here.to(self.path, since=since, until=None), dates == (since, None))
-            for text, since in (starts | {"All time": None}).items()
+            Link(text, self.here.to(self.path, since=since, until=until), dates == (since, until))
+            for text, (since, until) in spans.items()
         ]
 
     @property

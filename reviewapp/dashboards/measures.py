@@ -95,7 +95,7 @@ CRITICAL_AMENDMENTS = count(
 
 ERROR_RATE = _per_100("errors", "Errors per 100 consultations", _KNOWN, "errors", "errors")
 CRITICAL_RATE = _per_100(
-    "critical", "Critical errors per 100 consultations", _KNOWN, "critical_errors", "critical"
+    "critical", "Critical errors made per 100 consultations", _KNOWN, "critical_errors", "critical"
 )
 LEFT_RATE = _per_100("left", "Errors left per 100 consultations", _AUDITS, "errors_left", "left")
 CRITICAL_RELEASED = _per_100(

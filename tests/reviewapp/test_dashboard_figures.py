@@ -223,6 +223,14 @@ def test_names_stay_text_in_a_spreadsheet_and_a_page(scribe, lead):
     assert "=1+1&lt;b&gt;" in browser_of(lead).get("/dashboard/?view=engines").text
 
 
+def test_last_weeks_spreadsheet_is_named_for_its_monday_and_sunday(lead):
+    today, browser = timezone.localdate(), browser_of(lead)
+    monday, sunday = (today - timedelta(days=today.weekday() + back) for back in (7, 1))
+    period = browser.get("/dashboard/").context["bar"].periods[0]
+    answer = browser.get(browser.get(period.url).context["csv_url"])
+    assert f"earmark-overview-{monday}-to-{sunday}.csv" in answer["Content-Disposition"]
+
+
 def test_nobody_gets_a_rate_or_a_score_from_a_handful_of_audits(scribe, lead, get, monkeypatch):
     order_whole(lead, conversation=reviewed_by_flags(scribe))
     audit_next(lead, FIXES)
