@@ -67,7 +67,7 @@ def subject_of(name, conversation):
 
 def review_fields(name, conversation):
     """One body that is sound for each route of a review."""
-    first, second = conversation.segments.all()
+    first, second = conversation.segments.all()[:2]
     return {
         "text": "Keep her on it.",
         "version": 1,
