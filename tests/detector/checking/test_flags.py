@@ -132,7 +132,12 @@ def test_a_site_term_changes_severity_with_no_retraining(judge, said):
 
 
 def test_higher_sensitivity_only_adds_flags(judge, said):
-    text = said.replace(" and ", " ").replace(" a ", " ").replace(" to ", " to just ")
-    low, standard, high = (set(all_flags(judge(text, sensitivity=level))) for level in Sensitivity)
+    """Of many slight changes, some are sure to be in doubt."""
+    changes = [("s ", " "), ("ed ", " "), (" the ", " a "), (" I ", " "), (" and ", " in ")]
+    texts = [said.replace(*change) for change in changes]
+    low, standard, high = (
+        {(text, flag) for text in texts for flag in all_flags(judge(text, sensitivity=level))}
+        for level in Sensitivity
+    )
     assert low <= standard <= high
     assert low != high
