@@ -63,6 +63,7 @@ function countChosen({ target }: Event): void {
 /** The server draws the rows, so a row that changes its look is taken from a fresh copy. */
 async function redraw(rows: HTMLElement[]): Promise<void> {
   const page = await fetchPage(location.href);
+  if (rows.some((row) => !row.isConnected)) return; // a search has redrawn them all since
   const tallies = page.querySelectorAll(".tally");
   for (const [at, tally] of queue.querySelectorAll(".tally").entries()) {
     tally.replaceWith(tallies[at] ?? tally);
