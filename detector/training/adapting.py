@@ -52,13 +52,13 @@ def adapt(
     card = retrain_aligned(unseen, checker, tuned, out, work, seed, within(on_step, _TUNING, 1))
     reviewed = minutes_of([part for tape in learnt for part in tape.reviewed])
     automatic = minutes_of([part for tape in learnt for part in tape.automatic])
-    data: dict[str, object] = {
+    of_both = {
         "description": f"{reviewed:.0f} reviewed and {automatic:.0f} automatic minutes of "
         f"{len(known)} recordings for the encoder, and {card.data['description']} for the head",
         "recordings": of_encoder["recordings"] | {"head": sorted({x.recording for x in unseen})},
         "settings": {"encoder": of_encoder["settings"], "head": card.data["settings"]},
     }
-    return replace(card, data=card.data | data)
+    return replace(card, data=card.data | of_both)
 
 
 def split_tapes(tapes: Sequence[Tape], seed: int) -> tuple[list[Tape], list[Tape]]:
