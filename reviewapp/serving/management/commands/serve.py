@@ -22,6 +22,7 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         open_port().close()  # say that it is busy now, not after a download
+        self.stderr.write("Starting Earmark.", str)
         with Supervisor() as supervisor:
             if status := supervisor.run("prepare", "--no-whisper"):
                 sys.exit(status)
