@@ -30,7 +30,7 @@ def lead(site, tmp_path):
 def test_a_lead_goes_from_a_group_to_a_term_to_a_playing_segment(visit, site, lead):
     visitor = visit(site, lead)
     page = visitor.page
-    page.get_by_role("link", name="Dashboard").click()
+    page.get_by_role("link", name="Dashboard", exact=True).click()
     expect(page.locator(".tile.opening")).to_contain_text("Not measured yet")
     visitor.assert_accessible()
 
@@ -48,5 +48,5 @@ def test_a_lead_goes_from_a_group_to_a_term_to_a_playing_segment(visit, site, le
     visitor.assert_accessible()
 
     page.goto("/dashboard/?view=report")
-    expect(page.get_by_role("img", name="word error rate")).to_be_visible()
+    expect(page.get_by_role("img", name="Words found wrong")).to_be_visible()
     visitor.assert_accessible()

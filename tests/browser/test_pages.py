@@ -71,7 +71,7 @@ def test_the_list_follows_a_check_and_an_admin_can_delete_from_it(visitor, brows
     visitor.assert_accessible()
 
     row.get_by_role("link", name="Delete to be deleted").click()
-    expect(page.get_by_text("cannot reach backups")).to_be_visible()
+    expect(page.get_by_text("Deleting cannot reach")).to_be_visible()
     visitor.assert_accessible()
     visitor.press("Delete for good")
     expect(page.get_by_role("status")).to_have_text("The conversation was deleted.")

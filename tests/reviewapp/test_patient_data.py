@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import zipfile
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pytest
@@ -118,7 +119,7 @@ def test_markup_and_formulas_in_any_field_stay_text_in_every_export(hostile):
     answers["upload"] = api.get(
         reverse("api-replaced", args=[hostile.pk, hostile.replaced.get().pk])
     )
-    assert all("xq" not in str(answer.headers) for answer in answers.values())
+    assert all("<xq" not in unquote(str(answer.headers)) for answer in answers.values())
     assert all(one["Content-Disposition"].startswith("attachment") for one in answers.values())
     files = {to: answer.getvalue() for to, answer in answers.items()}
 

@@ -31,6 +31,10 @@ def finished(conversation, user):
     return [Audit.objects.first().pk]
 
 
+def of_another(conversation, user):
+    return finished(conversation, None)
+
+
 def drawn(conversation, user):
     released(conversation)
     return [(Draw.objects.first() or draw(make_user(Role.QA), 1)).pk]
@@ -80,7 +84,7 @@ RULES = {
     ("api-audit-settings", "PUT"): Rule(200, Role.QA, body=scheme),
     ("api-audit-next", "POST"): Rule(200),
     ("api-audit", "GET"): Rule(200, arguments=finished),
-    ("api-audit", "DELETE"): Rule(204, Role.QA, finished),
+    ("api-audit", "DELETE"): Rule(204, Role.QA, of_another),
     ("api-audit-rule", "POST"): Rule(200, Role.QA, finished, ruling),
     ("api-audit-sheet", "GET"): Rule(200, arguments=opened),
     ("api-audit-sheet", "PATCH"): Rule(
