@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, nullcontext
+from pathlib import Path
 
 import numpy as np
 
@@ -7,6 +8,10 @@ from detector.audio.decoding import SAMPLE_RATE_HZ, Samples, Source, stream_samp
 
 OpenAudio = Callable[[], AbstractContextManager[Source]]
 Span = tuple[int, int]  # in milliseconds
+
+
+def audio_at(path: Path) -> OpenAudio:
+    return lambda: nullcontext(path)
 
 
 def cut_clips(audio: OpenAudio, spans: Iterable[Span]) -> Iterator[tuple[Span, Samples]]:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache, partial
 from math import isfinite
 
 import numpy as np
 
+from detector.audio.clips import audio_at
 from detector.checking.checker import Checker
 from detector.checking.result import Result
 from detector.checking.sensitivity import Sensitivity
@@ -126,9 +126,7 @@ def _drill(checkers: Sequence[Checker], on_kind: Callable[[int], None]) -> list[
         word = partial(Word, confidence=_SURE if checker.card.kind == "confidence" else None)
         transcript = Transcript(tuple(Segment(tuple(map(word, said))) for said in sentences))
         hearing = hear(checker.card.encoder)
-        result = checker.judge(
-            transcript, hearing, keep_cuts=True, audio=lambda: nullcontext(drill.SPEECH)
-        )
+        result = checker.judge(transcript, hearing, keep_cuts=True, audio=audio_at(drill.SPEECH))
         return Spans(span for span, _ in placed_flags(result))
 
     outcomes: list[Figures] = [{} for _ in checkers]

@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 
-from detector.audio.clips import cut_clips
+from detector.audio.clips import audio_at, cut_clips
 from detector.quality.published.regressors import neural_net, predict_unseen
 from detector.quality.published.sound import hybrid_features, signal_features
 from detector.quality.published.wording import TextualFeatures
@@ -23,7 +21,7 @@ def features_of(utterances: Sequence[Utterance], textual: TextualFeatures) -> np
         places[utterance.audio][utterance.start_ms, utterance.end_ms].append(at)
     rows: list[list[float]] = [[] for _ in utterances]
     for audio, by_span in places.items():
-        for span, samples in cut_clips(partial(_open_bytes, audio), by_span):
+        for span, samples in cut_clips(audio_at(audio), by_span):
             signal = signal_features(samples)
             for at in by_span[span]:
                 words = utterances[at].words
@@ -65,7 +63,3 @@ def with_published_rates(
         for at, rate in zip(rated, predicted.tolist(), strict=True):
             rates[at] |= {} if np.isnan(rate) else {rule: rate}
     return [replace(u, rates=its) for u, its in zip(utterances, rates, strict=True)]
-
-
-def _open_bytes(path: Path) -> BinaryIO:
-    return path.open("rb")

@@ -1,11 +1,10 @@
 """From a manifest's audio, transcripts and references to the published data set."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from detector.audio.clips import OpenAudio
+from detector.audio.clips import OpenAudio, audio_at
 from detector.audio.decoding import require_audio
 from detector.checking.result import PairWarning
 from detector.checking.timing import timed_words
@@ -44,7 +43,7 @@ class Case:
 
 
 def audio_of(row: Row) -> OpenAudio:
-    return lambda: nullcontext(row.audio)
+    return audio_at(row.audio)
 
 
 def read_files(rows: Sequence[Row]) -> dict[Path, list[tuple[Row, list[Word], list[Word]]]]:
