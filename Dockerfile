@@ -27,7 +27,8 @@ RUN --mount=from=wheel,source=/wheel,target=/wheel \
 RUN useradd --uid 10001 --create-home earmark \
     && install --directory --owner earmark --group earmark --mode 700 /data /models
 USER 10001
-WORKDIR /home/earmark
+# It cannot be written, so a backup or an export is refused unless it goes to a mounted folder.
+WORKDIR /
 ENV EARMARK_HOME=/data \
     EARMARK_HOST=0.0.0.0 \
     PYTHONUNBUFFERED=1 \

@@ -91,7 +91,7 @@ services:
       web: { condition: service_healthy }
     healthcheck:
       <<: *pace
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/healthz"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8080/healthz"]
 
   web:
     <<: *long-running
@@ -107,6 +107,8 @@ services:
       <<: *pace
       test:
         - CMD
+        - env
+        - no_proxy=127.0.0.1
         - python
         - -c
         - import urllib.request; urllib.request.urlopen("http://127.0.0.1:8000/healthz")
@@ -153,6 +155,8 @@ services:
       - postgres
       - --listen_addresses=0.0.0.0
       - --port=5432
+      # Each thread of each process has one, so the default of 100 allows little scaling.
+      - --max_connections=300
       - --log_min_error_statement=panic
       - --log_error_verbosity=terse
     shm_size: 256m

@@ -11,11 +11,17 @@ import pytest
 from tests.compose import ROOT, least_settings, new_team, read_compose_file
 from tests.deployment.scribe import ADDRESS, API, MARKER, review_a_clip, signed_in
 from tests.live_site import wait_until
+from tests.ports import free_ports
 
 
 @pytest.fixture(scope="module")
 def team():
+    """With an outbound proxy, as Docker sets in every container. Nothing listens at it."""
     with new_team() as team:
+        web, proxy = (team.services[name].environment for name in ("web", "proxy"))
+        for environment in (web, proxy):
+            environment["http_proxy"] = f"http://127.0.0.1:{free_ports(1)[0]}"
+        proxy["UPSTREAM"] = f"0.0.0.0:{team.ports['8000']}"  # Caddy makes an exception of 127.0.0.1
         team.up()
         wait_until(team.authority.exists)
         yield team
