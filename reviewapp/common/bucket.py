@@ -14,6 +14,7 @@ from storages.backends.s3 import S3Storage
 from reviewapp.common.outages import StorageError
 
 _BLOCK_BYTES = 256 * 1024
+_ABSENT = ("NoSuchKey", "404")  # an answer to HEAD has no body to name its error
 
 
 @contextmanager
@@ -21,7 +22,7 @@ def _asking() -> Iterator[None]:
     try:
         yield
     except (Boto3Error, BotoCoreError, ClientError) as error:
-        if isinstance(error, ClientError) and error.response["Error"]["Code"] == "NoSuchKey":
+        if isinstance(error, ClientError) and error.response["Error"]["Code"] in _ABSENT:
             raise FileNotFoundError from error
         raise StorageError from error
 
@@ -38,6 +39,9 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
 
     _save = _asking()(S3Storage._save)
     delete = _asking()(S3Storage.delete)
+    exists = _asking()(S3Storage.exists)
+    get_modified_time = _asking()(S3Storage.get_modified_time)
+    listdir = _asking()(S3Storage.listdir)
     size = _asking()(S3Storage.size)
 
     def _open(self, name: str, mode: str = "rb") -> "File[bytes]":

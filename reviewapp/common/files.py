@@ -25,7 +25,10 @@ removing = Signal()  # with `keys`; sent inside the transaction, so that a crash
 
 @contextmanager
 def storing_files() -> Iterator[Store]:
-    """Give `store(folder, content) -> key`. If the block fails, what it stored is removed."""
+    """Give `store(folder, content) -> key`. If the block fails, what it stored is removed.
+
+    Ctrl-C or a lost database can come after the commit, so the scheduler settles those files.
+    """
     keys: list[str] = []
 
     def store(folder: str, content: "File[bytes]") -> str:
@@ -36,8 +39,7 @@ def storing_files() -> Iterator[Store]:
 
     try:
         yield store
-    except BaseException as error:
-        # A database that went away may have committed first.
+    except Exception as error:
         if outage_behind(error) != Outage.NO_DATABASE:
             with suppress(StorageError):
                 _remove([*keys, *map(_marker, keys)])

@@ -42,7 +42,7 @@ def storage_keeps_files() -> bool:
         key = store("probes", ContentFile(_PROBE))
         with open_stored(key) as file:
             is_whole = file.read() == _PROBE
-    default_storage.delete(key)
+        default_storage.delete(key)
     return is_whole
 
 

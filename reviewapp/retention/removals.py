@@ -6,6 +6,7 @@ from django.core.files.storage import default_storage
 from django.dispatch import receiver
 
 from reviewapp.common.files import removing
+from reviewapp.common.outages import StorageError
 from reviewapp.retention.models import Removal
 from reviewapp.review.deleting import empty_write_ahead_log
 
@@ -17,11 +18,11 @@ def _note_removals(keys: list[str], **details: Any) -> None:
 
 def finish_removals() -> None:
     """Most of the files have gone already. One that cannot be removed holds up no other."""
-    failure: OSError | None = None
+    failure: Exception | None = None
     for removal in list(Removal.objects.all()):
         try:
             default_storage.delete(removal.path)
-        except OSError as error:
+        except (OSError, StorageError) as error:
             failure = error
         else:
             removal.delete()

@@ -90,9 +90,11 @@ def test_a_bucket_that_fails_part_way_is_not_taken_for_damaged_audio():
 
 
 def test_a_missing_file_is_told_from_a_bucket_that_refuses(settings, monkeypatch):
-    with pytest.raises(FileNotFoundError):
-        open_stored("playback/00/absent")
+    for question in ("open", "get_modified_time"):
+        with pytest.raises(FileNotFoundError):
+            getattr(default_storage, question)("playback/00/absent")
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
     settings.STORAGES = settings.STORAGES.copy()
-    with pytest.raises(StorageError):
-        open_stored("playback/00/absent")
+    for question in ("open", "get_modified_time", "exists", "listdir"):
+        with pytest.raises(StorageError):
+            getattr(default_storage, question)("playback/00/absent")

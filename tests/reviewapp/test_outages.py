@@ -13,6 +13,7 @@ from reviewapp.common import disk, files
 from reviewapp.common.outages import Outage, outage_behind
 from reviewapp.common.services import file_storage
 from reviewapp.conversations.models.conversation import Conversation
+from reviewapp.operations.stored import stored_names
 from reviewapp.serving.periodic import remove_abandoned_files
 from tests.factories import make_checked, make_conversation, patch, segments_of, upload_files
 
@@ -48,6 +49,22 @@ def test_files_stay_if_the_database_went_away_since_it_may_have_committed(scribe
     remove_abandoned_files(age=timedelta())
     assert [*map(default_storage.exists, [*keys, unknown])] == [True, False, True]
     assert default_storage.listdir(files.ARRIVING) == ([], [])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_ctrl_c_just_after_an_upload_is_committed_leaves_it_whole(scribe, monkeypatch):
+    def interrupt(queue):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("reviewapp.jobs.queueing.ring", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        make_conversation(scribe)
+    remove_abandoned_files(age=timedelta())
+    conversation = Conversation.objects.get()
+    assert set(stored_names()) == {
+        conversation.recording.upload_key,
+        conversation.original.upload_key,
+    }
 
 
 @pytest.mark.django_db
