@@ -29,11 +29,8 @@ def contents_of(site):
 
 @override_settings(ALLOWED_HOSTS=["testserver"])
 def contents():
-    from reviewapp.operations.backups.tables import last_id
-
     with transaction.atomic():
         found = {"rows": _rows(), "files": _files(), "answers": _answers()}
-        found["last_conversation"] = last_id(apps.get_model("conversations.Conversation"))
         transaction.set_rollback(True)  # each export is logged
     return json.loads(json.dumps(found, default=str))
 

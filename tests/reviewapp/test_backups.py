@@ -28,7 +28,7 @@ from reviewapp.operations.backups import archive, encryption, tables
 from reviewapp.operations.backups.restoring import restore, verify
 from reviewapp.operations.backups.saving import back_up
 from reviewapp.operations.schema import is_migrated
-from reviewapp.operations.stored import named_keys
+from reviewapp.operations.stored import named_keys, stored_names
 from reviewapp.registry.model_files import add_version, storing_model
 from reviewapp.retention.sealing import is_sealed
 from reviewapp.review.deleting import delete_conversation
@@ -125,7 +125,6 @@ def test_a_backup_taken_during_use_restores_the_same_site_on_either_database(adm
     assert longer[: len(log)] == log
     assert [line["action"] for line in longer[len(log) :]] == actions
     assert found == expected
-    assert found["last_conversation"] == doomed.pk  # so that it is never given out again
 
 
 def test_a_site_that_is_not_empty_is_refused(admin, stored_files):
@@ -178,7 +177,9 @@ def test_the_oldest_backup_restores_into_a_site_that_is_newer_and_migrated():
     restore(OLDEST, None, unwatched)
     assert "Keep her on the Symbicort" in contents()["answers"]["1/export/?to=txt"]
     assert (is_migrated(), is_sealed()) == (True, True)
-    assert make_conversation(User.objects.get()).pk == 2
+    newcomer = make_conversation(User.objects.get())  # far past what the lost site went on to
+    assert newcomer.pk > 1000
+    assert newcomer.segments.first().pk > 1_000_000
 
 
 def test_a_restore_that_is_stopped_leaves_the_site_as_it_was(stored_files):
@@ -189,6 +190,15 @@ def test_a_restore_that_is_stopped_leaves_the_site_as_it_was(stored_files):
     with pytest.raises(KeyboardInterrupt):
         restore(OLDEST, None, stop)
     assert (stored_files(), Team.objects.count(), is_migrated(), is_sealed()) == ([], 0, True, True)
+
+
+def test_ctrl_c_just_after_a_restore_is_committed_leaves_its_files():
+    def stop():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        restore(OLDEST, None, lambda done, total: transaction.on_commit(stop))
+    assert set(stored_names()) == named_keys() != set()
 
 
 def test_a_backup_that_fails_leaves_the_last_one(admin, key, tmp_path):

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
+from datetime import datetime
 from pathlib import Path
 
 from django.core.files.storage import default_storage
@@ -11,12 +12,16 @@ from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
+from django.utils import timezone
 
 from detector.errors import BadInputError
 from reviewapp.accounts.access import log_change
 from reviewapp.accounts.models import Action, Team
+from reviewapp.audits.models import Audit
 from reviewapp.common.commands import RefusedError
 from reviewapp.common.outages import Outage, outage_behind
+from reviewapp.conversations.models.conversation import Conversation
+from reviewapp.conversations.models.text import Segment
 from reviewapp.operations.backups import archive, encryption, tables
 from reviewapp.operations.backups.saving import Progress
 from reviewapp.operations.schema import (
@@ -29,6 +34,10 @@ from reviewapp.operations.schema import (
 from reviewapp.operations.stored import is_key, named_files
 
 Parts = Iterator[tuple[str, Iterator[bytes]]]
+
+# Ids that are held outside the site, each with more than a site gives out in a second.
+_IDS_A_SECOND: dict[type[Model], int] = {Conversation: 1, Audit: 1, Segment: 1000}
+_LEAST_SECONDS = 1000  # for an ingest just after the backup
 
 
 def verify(path: Path, key_file: Path | None) -> archive.Summary:
@@ -90,12 +99,24 @@ def _rebuilding(summary: archive.Summary) -> Iterator[dict[str, type[Model]]]:
             connection.check_constraints()
             apply_in_transaction(known_migrations())
             call_command("migrate", verbosity=0, interactive=False)  # for what follows every one
+            _skip_lost_ids(summary)
             log_change(None, Action.RESTORE, detail=f"a backup of {summary.local_time}")
     except (DataError, IntegrityError) as error:
         cause = str(error).partition("\n")[0]  # the later lines quote the row
         raise RefusedError(
             f"the database refuses a row, so nothing is restored: {cause}"
         ) from error
+
+
+def _skip_lost_ids(summary: archive.Summary) -> None:
+    """The site may have gone on after the backup, and given out ids that are now lost.
+
+    A record system or a browser's unsent edits must never find another patient under one of them.
+    """
+    age = timezone.now() - datetime.fromisoformat(summary.taken_at)
+    seconds = _LEAST_SECONDS + max(0, int(age.total_seconds()))
+    for model, rate in _IDS_A_SECOND.items():
+        tables.set_last_id(model, summary.last_ids.get(model._meta.db_table, 0) + rate * seconds)
 
 
 def _drop_tables() -> None:
@@ -130,8 +151,10 @@ def _adding_files() -> Iterator[list[str]]:
         yield added
     except BaseException as error:
         if outage_behind(error) != Outage.NO_DATABASE:  # or it may have committed first
-            for key in added:
-                default_storage.delete(key)
+            with suppress(RefusedError):
+                _require_empty()  # Ctrl-C can come just after the commit
+                for key in added:
+                    default_storage.delete(key)
         raise
 
 
