@@ -6,12 +6,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from reviewapp.accounts.models import User
+from reviewapp.learning.discarding import discard_old_refusals
 from reviewapp.learning.models import Rules, Run
-from reviewapp.registry.model_files import discard, require_files
+from reviewapp.registry.model_files import require_files
 from reviewapp.registry.models import Cause, ModelVersion
 from reviewapp.registry.versions import lock_models, serve_version, serving_version
-
-_REFUSED_KEPT = 5
 
 
 def conclude(run: Run, gate: dict[str, Any]) -> None:
@@ -29,15 +28,7 @@ def conclude(run: Run, gate: dict[str, Any]) -> None:
         serve_version(run.team_id, run.version, Cause.GATE, None, reason)
         promoted = True
     run.change(gate=gate, reason=reason, promoted=promoted)
-    _discard_old_refusals(run.team_id)
-
-
-def _discard_old_refusals(team_id: int) -> None:
-    """Weights hold what patients said, and an adapted model's add 120 MB to every backup."""
-    refused = ModelVersion.objects.filter(team_id=team_id, run__gate__passed=False, promotions=None)
-    for version in refused.defer("card")[_REFUSED_KEPT:]:
-        if not version.is_discarded:
-            discard(version)
+    discard_old_refusals(run.team_id)
 
 
 def has_earned_its_place(team_id: int, version: ModelVersion) -> bool:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.core.files import File
+from django.db import transaction
 from filelock import FileLock
 
 from detector.entailment.card import ADAPTED, SHIPPED_MODEL, Card
@@ -21,6 +22,7 @@ from reviewapp.registry.models import ModelVersion
 from reviewapp.registry.versions import lock_models
 
 _INERT_FORMATS = (".json", ".npz", ".safetensors", ".txt.gz")  # we read these without pickle
+_NAME_LENGTH = 32
 
 
 @contextmanager
@@ -61,6 +63,7 @@ def add_version(
 def discard(version: ModelVersion) -> None:
     remove_on_commit(version.files.values())
     ModelVersion.objects.filter(pk=version.pk).update(files={})
+    transaction.on_commit(_remove_unused_copies, robust=True)
 
 
 def require_files(version: ModelVersion) -> None:
@@ -71,13 +74,25 @@ def require_files(version: ModelVersion) -> None:
 def local_folder(version: ModelVersion | None) -> Path:
     if version is None or version.team_id is None:
         return SHIPPED_MODEL
-    name = hashlib.sha256(json.dumps(version.files, sort_keys=True).encode()).hexdigest()[:32]
-    folder: Path = settings.EARMARK_HOME / "models" / name
+    folder = _copy_of(version.files)
     folder.parent.mkdir(exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
+            _remove_unused_copies()
             _fetch(version, folder)
     return folder
+
+
+def _copy_of(files: dict[str, str]) -> Path:
+    name = hashlib.sha256(json.dumps(files, sort_keys=True).encode()).hexdigest()[:_NAME_LENGTH]
+    return Path(settings.EARMARK_HOME, "models", name)
+
+
+def _remove_unused_copies() -> None:
+    """This machine's. They are listed first, so that a new version's is not among them."""
+    copies = set(settings.EARMARK_HOME.glob(f"models/{'[0-9a-f]' * _NAME_LENGTH}"))
+    for copy in copies - set(map(_copy_of, ModelVersion.objects.values_list("files", flat=True))):
+        shutil.rmtree(copy, ignore_errors=True)
 
 
 def _fetch(version: ModelVersion, folder: Path) -> None:

@@ -32,7 +32,7 @@ def rollback_target(team_id: int) -> ModelVersion | None:
     latest = _latest(team_id)
     if latest is None:
         return None
-    target = _version_under(latest.previous)
+    target = _version_under(_before(latest))
     return None if target == _version_under(latest) else target
 
 
@@ -66,10 +66,11 @@ def roll_back(team_id: int, author: User | None, seen_id: int | None = None) -> 
         raise ConflictError("stale", "Another model is serving by now. Nothing was changed.")
     if latest is None or target is None:
         raise ConflictError("no_earlier_model", "There is no earlier model to go back to.")
+    restored = _before(latest)
     Promotion.objects.create(
         team_id=team_id,
         version=target,
-        previous=latest.previous.previous if latest.previous else None,
+        previous=restored.previous if restored else None,
         cause=Cause.ROLLBACK,
         author=author,
     )
@@ -78,6 +79,14 @@ def roll_back(team_id: int, author: User | None, seen_id: int | None = None) -> 
 
 def _latest(team_id: int) -> Promotion | None:
     return Promotion.objects.filter(team_id=team_id).select_related("version").first()
+
+
+def _before(latest: Promotion) -> Promotion | None:
+    """The nearest earlier one of another model that still has its weights."""
+    earlier = latest.previous
+    while earlier and (earlier.version.is_discarded or earlier.version == latest.version):
+        earlier = earlier.previous
+    return earlier
 
 
 def _version_under(promotion: Promotion | None) -> ModelVersion:

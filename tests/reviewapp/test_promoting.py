@@ -3,12 +3,13 @@ import shutil
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
 
 from detector.entailment.card import SHIPPED_MODEL, read_card
 from detector.errors import BadInputError
 from reviewapp.accounts.models import AccessEvent
 from reviewapp.common.files import storing_files
-from reviewapp.jobs.models import JobKind
+from reviewapp.jobs.models import Job, JobKind, JobState
 from reviewapp.jobs.queueing import enqueue
 from reviewapp.learning.models import Run
 from reviewapp.learning.promoting import conclude
@@ -83,6 +84,20 @@ def test_old_refused_models_lose_their_weights_unless_they_have_served(
     gone = [run for run in runs if not default_storage.exists(run.version.files["card.json"])]
     assert gone == [runs[1]]
     assert post(api, f"models/{runs[1].version_id}/promote", reason="Why not").status_code == 409
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_deleted_model_leaves_no_copy_and_a_rollback_passes_over_it(api, trained):
+    first, second, third = (trained(passed=True).version for _ in range(3))
+    Job.objects.update(state=JobState.DONE)
+    copies = [local_folder(first), local_folder(second)]
+    with pytest.raises(CommandError, match="is serving"):
+        call_command("model", "delete", third.name)
+    call_command("model", "delete", second.name)
+    assert [copy.exists() for copy in copies] == [True, False]
+    assert not default_storage.exists(second.files["card.json"])
+    assert post(api, "models/rollback").json()["name"] == first.name
+    assert post(api, "models/rollback").json()["name"] == shipped_version().name
 
 
 def test_a_pass_against_a_model_that_no_longer_serves_is_no_pass(api, trained):

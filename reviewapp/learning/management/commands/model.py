@@ -11,6 +11,7 @@ from reviewapp.accounts.models import Action
 from reviewapp.checks.choosing import check_unreviewed_again
 from reviewapp.common.commands import RefusedError, SiteCommand
 from reviewapp.common.errors import ConflictError
+from reviewapp.learning.discarding import discard_on_request
 from reviewapp.learning.management.teams import add_team_option, chosen_team
 from reviewapp.learning.promoting import promote
 from reviewapp.registry.model_files import local_folder, require_files
@@ -19,7 +20,7 @@ from reviewapp.registry.versions import roll_back, serving_version, versions_of
 
 
 class Command(SiteCommand):
-    help = "List a team's models, add one that `earmark fit` made, or change which serves."
+    help = "List a team's models, add one that `earmark fit` made, change which serves, or delete one."
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -34,6 +35,7 @@ class Command(SiteCommand):
         promote.add_argument("name")
         promote.add_argument("--reason", default="", help="needed unless it passed the gate")
         actions.add_parser("rollback", help="go back to the model that served before")
+        actions.add_parser("delete", help="delete a version's weights").add_argument("name")
         actions.add_parser("recheck", help="check unreviewed conversations with the serving model")
         for action in actions.choices.values():
             add_team_option(action)
@@ -52,6 +54,9 @@ class Command(SiteCommand):
                     self._promote(team_id, options["name"], options["reason"])
                 case "rollback":
                     self.stderr.write(f"New checks will use {roll_back(team_id, None)}.", str)
+                case "delete":
+                    discard_on_request(team_id, _named(team_id, options["name"]))
+                    self.stderr.write(f"The weights of {options['name']} are deleted.", str)
                 case _:
                     self.stderr.write(f"Checks queued: {check_unreviewed_again(team_id):,}.", str)
         except ValidationError as error:
