@@ -21,7 +21,7 @@ from reviewapp.checks.running import hearing_of
 from reviewapp.conversations.models.recording import Recording, Split
 from reviewapp.jobs.leases import Lease, LeaseEndedError
 from reviewapp.learning.exclusions import teaching_automatically
-from reviewapp.learning.labels.counting import for_the_gate, in_split, shortfall
+from reviewapp.learning.labels.counting import for_the_gate, for_training, in_split, shortfall
 from reviewapp.learning.labels.keeping import current_sets, outdated, update_labels
 from reviewapp.learning.lessons import Hear, lessons_of
 from reviewapp.learning.models import LabelSet, Run
@@ -91,7 +91,7 @@ def _choose_inputs(run: Run, progress: _Progress) -> ModelVersion:
         if not progress.row.exists():
             raise LeaseEndedError
         usable: QuerySet[LabelSet] = current_sets(run.team_id)
-        sets = (in_split(usable, Split.TRAIN) | for_the_gate(usable)).order_by("conversation")
+        sets = (for_training(usable) | for_the_gate(usable)).order_by("conversation")
         rows = list(
             sets.values_list("pk", "conversation", "conversation__recording__split", "sha256")
         )

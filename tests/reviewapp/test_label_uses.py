@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from detector.transcripts.reading import read_transcript
 from reviewapp.accounts.models import AccessEvent, Action
 from reviewapp.conversations.models.recording import Recording
-from reviewapp.learning.labels.counting import gathered
+from reviewapp.learning.labels import counting
 from reviewapp.learning.labels.listing import list_labels
 from reviewapp.learning.models import LabelSet, Rules, Run
 from reviewapp.review.references import attach_reference
@@ -64,13 +64,21 @@ def test_too_few_labels_start_nothing_and_say_how_many_more(api, scribe):
     assert not Run.objects.exists()
 
 
+def test_only_the_newest_conversations_are_trained_on(api, scribe, monkeypatch):
+    monkeypatch.setattr(counting, "_MOST_FOR_TRAINING", 1)
+    _, newest, _ = reviewed(scribe), reviewed(scribe), reviewed(scribe, "test", pitch_hz=500)
+    waiting = api.get("/api/v1/labels/").json()["since_last_run"]["labels"]
+    [chosen] = counting.for_training(LabelSet.objects.all())
+    assert (chosen.conversation, chosen.labels) == (newest, waiting)
+
+
 def test_two_transcripts_of_a_recording_count_its_minutes_once(api, scribe):
     reviewed(scribe, "validation")
     assert counts(api)["validation"] == 1
-    once = gathered(LabelSet.objects.all())
+    once = counting.gathered(LabelSet.objects.all())
     reviewed(scribe, "validation")
     assert counts(api)["validation"] == 2
-    assert gathered(LabelSet.objects.all()) == once
+    assert counting.gathered(LabelSet.objects.all()) == once
     assert once.validation_minutes > 0
 
 

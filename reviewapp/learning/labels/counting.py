@@ -18,10 +18,16 @@ from reviewapp.learning.models import LabelSet, Rules, Run
 _MINUTE_MS = 60_000
 _COUNTS = ("labels", "errors", "medical_errors")
 _BETWEEN_COUNTS = 10  # conversations
+_MOST_FOR_TRAINING = 2000  # conversations; a run holds all of their words in memory
 
 
 def in_split(sets: QuerySet[LabelSet], split: Split) -> QuerySet[LabelSet]:
     return sets.filter(conversation__recording__split=split)
+
+
+def for_training(sets: QuerySet[LabelSet]) -> QuerySet[LabelSet]:
+    newest = in_split(sets, Split.TRAIN).order_by("-conversation_id")[:_MOST_FOR_TRAINING]
+    return LabelSet.objects.filter(pk__in=newest.values("pk"))
 
 
 def for_the_gate(sets: QuerySet[LabelSet]) -> QuerySet[LabelSet]:
@@ -29,7 +35,7 @@ def for_the_gate(sets: QuerySet[LabelSet]) -> QuerySet[LabelSet]:
 
 
 def gathered(sets: QuerySet[LabelSet]) -> Amounts:
-    training = _totals(in_split(sets, Split.TRAIN))
+    training = _totals(for_training(sets))
     return Amounts(training["labels"], training["errors"], *_heard(for_the_gate(sets)))
 
 
@@ -37,7 +43,7 @@ def shortfall(kind: str, sets: QuerySet[LabelSet], needed: Amounts) -> str | Non
     """What these labels lack for a run of this kind."""
     lack = None
     if kind == ADAPTED:
-        known = in_split(sets, Split.TRAIN).filter(clip_ms__gt=0)
+        known = for_training(sets).filter(clip_ms__gt=0)
         lack = speech_shortfall(*_heard(known, "clip_ms"))
     return lack or training_shortfall(gathered(sets), needed)
 
@@ -62,7 +68,7 @@ def describe_labels(team_id: int) -> dict[str, Any]:
     amounts, uncounted = gathered(sets), outdated(team_id).count()
     return {
         "splits": [{"split": split.value} | _totals(in_split(sets, split)) for split in Split],
-        "since_last_run": _since_last_run(team_id, in_split(sets, Split.TRAIN)),
+        "since_last_run": _since_last_run(team_id, for_training(sets)),
         "uncounted": uncounted,
         "training_shortfall": None if uncounted else training_shortfall(amounts, needed),
         "validation_shortfall": None if uncounted else validation_shortfall(amounts, needed),
