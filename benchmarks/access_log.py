@@ -55,13 +55,14 @@ def main() -> None:
 def fill() -> Any:
     from reviewapp.accounts.models import AccessEvent
     from reviewapp.accounts.users import add_user
-    from reviewapp.retention.sealing import unsealed
+    from reviewapp.retention.sealing import seal, unseal
 
     admin = add_user("admin", PASSWORD, "admin", "Team")
     for number in range(1, PEOPLE):
         admin.team.members.create(username=f"scribe{number}")
     first, indexes = 1 + AccessEvent.objects.count(), AccessEvent._meta.indexes
-    with connection.schema_editor() as editor, unsealed():
+    with connection.schema_editor() as editor:
+        unseal()
         for index in indexes:
             editor.remove_index(AccessEvent, index)
         if connection.vendor == "postgresql":  # or it would check each line's foreign keys
@@ -79,6 +80,7 @@ def fill() -> Any:
         """)
         for index in indexes:
             editor.add_index(AccessEvent, index)
+    seal()
     if connection.vendor == "postgresql":  # a live server does this by itself
         connection.cursor().execute("ANALYZE")
     return admin

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from reviewapp.accounts.configuration import DEFAULT_TEAM_NAME as DEFAULT_TEAM_NAME
 from reviewapp.accounts.configuration import MAX_TEAM_NAME
+from reviewapp.common.models import Changeable
 
 
 class Team(models.Model):
@@ -30,7 +31,7 @@ def new_secret() -> str:
     return secrets.token_hex(32)
 
 
-class User(AbstractBaseUser):
+class User(AbstractBaseUser, Changeable):
     username = models.CharField(
         max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
     )
@@ -60,12 +61,6 @@ class User(AbstractBaseUser):
 
     def get_session_auth_hash(self) -> str:
         return f"{super().get_session_auth_hash()}.{self.session_generation}"
-
-    def change(self, **fields: object) -> None:
-        """Saves only these, so that a stale copy cannot undo a deactivation."""
-        for name, value in fields.items():
-            setattr(self, name, value)
-        self.save(update_fields=fields)
 
     @property
     def uses_sso(self) -> bool:

@@ -18,6 +18,15 @@ def require_room(folder: str | Path, size: int) -> None:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
+def sync(path: Path) -> None:
+    """Wait until a file, or a folder's list of names, is on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 class DiskStorage(FileSystemStorage):
     """What it has saved outlasts a power cut, as the row that then names it does."""
 
@@ -27,9 +36,5 @@ class DiskStorage(FileSystemStorage):
         require_room(root if root.exists() else root.parent, 0 if is_moved else size)
         saved: str = super()._save(name, content)  # type: ignore[misc]
         for part in (Path(saved), *Path(saved).parents) if size else ():
-            descriptor = os.open(root / part, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+            sync(root / part)
         return saved

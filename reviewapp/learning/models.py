@@ -1,6 +1,6 @@
 import secrets
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 from uuid import uuid4
 
 from django.db import models
@@ -9,6 +9,7 @@ from django.utils import timezone
 from detector.entailment.card import ADAPTED, KINDS
 from detector.training.needs import NEEDED, Amounts
 from reviewapp.accounts.models import Team, User
+from reviewapp.common.models import Changeable
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.recording import Recording
 from reviewapp.jobs.models import Job, JobState
@@ -130,7 +131,7 @@ class RunQuerySet(models.QuerySet["Run"]):
         return self.filter(job__state__in=[JobState.QUEUED, JobState.RUNNING])
 
 
-class Run(models.Model):
+class Run(Changeable):
     """One retraining, with all that is needed to account for its model."""
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="runs")
@@ -175,8 +176,3 @@ class Run(models.Model):
     @property
     def passed(self) -> bool:
         return bool(self.gate and self.gate["passed"])
-
-    def change(self, **fields: Any) -> None:
-        for name, value in fields.items():
-            setattr(self, name, value)
-        self.save(update_fields=fields)

@@ -4,8 +4,6 @@ They are put in place after every `migrate`, not by one migration, because SQLit
 making it anew, and the triggers go with the old one.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
@@ -63,15 +61,6 @@ def unseal(using: str = DEFAULT_DB_ALIAS) -> None:
     with connection.cursor() as cursor:
         for name in _TRIGGERS[connection.vendor]:
             cursor.execute(f"DROP TRIGGER IF EXISTS {name} {place}")
-
-
-@contextmanager
-def unsealed() -> Iterator[None]:
-    """For a restore. It is one transaction, so no other connection finds the log open."""
-    with transaction.atomic():
-        unseal()
-        yield
-        seal()
 
 
 def _missing(using: str) -> set[str]:

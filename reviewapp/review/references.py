@@ -20,7 +20,8 @@ from reviewapp.conversations.models.text import Origin, Segment
 from reviewapp.conversations.models.verdict import Decision, Verdict
 from reviewapp.registry.current import detection_for
 from reviewapp.review.editing import Write, save_draft
-from reviewapp.review.releases import release_reference
+from reviewapp.review.models import Source
+from reviewapp.review.releases import release
 
 _REVIEWER = "Imported review"  # with its space, no person's account can have this name
 
@@ -66,7 +67,7 @@ def _enter_review(conversation: Conversation) -> None:
     )
     settle(conversation, segments)
     record_played(conversation, reviewer, [(0, conversation.recording.duration_ms or 0)])
-    release_reference(conversation, reviewer)
+    release(conversation, reviewer, reviewed_by=None, source=Source.REFERENCE)
 
 
 def _reviewer_of(team: Team) -> User:

@@ -57,11 +57,6 @@ def release(
     return made
 
 
-def release_reference(conversation: Conversation, user: User) -> Release:
-    """For a reference that was applied as a complete review. It is never held, and no scribe's."""
-    return release(conversation, user, reviewed_by=None, source=Source.REFERENCE)
-
-
 def withdraw_last_release(conversation: Conversation) -> None:
     """It may be in the wrong patient's record, so a lead must hear of it, as of a critical fix."""
     last = conversation.releases.filter(number=conversation.release_number)

@@ -233,6 +233,7 @@ def test_an_operator_moves_someone_who_takes_no_way_in_along(as_admin, scribe, c
 
 def test_an_operator_can_get_anyone_back_in(admin, command):
     turn_on(admin)
+    assert "second step" in command("list")
     command("reset-second-step", admin)
     for _ in range(5):
         give_password(Client(), admin, "wrong")

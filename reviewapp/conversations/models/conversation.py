@@ -9,6 +9,7 @@ from django.utils import timezone
 from detector.quality.accuracy import Accuracy
 from detector.transcripts.times import clock
 from reviewapp.accounts.models import Team, User
+from reviewapp.common.models import Changeable
 from reviewapp.conversations.models.recording import Recording
 from reviewapp.jobs.models import Job, JobState
 
@@ -83,7 +84,7 @@ class ConversationQuerySet(models.QuerySet["Conversation"]):
         return self.select_for_update().get(pk=pk)
 
 
-class Conversation(models.Model):
+class Conversation(Changeable):
     """One transcript of a recording."""
 
     team = models.ForeignKey(Team, models.PROTECT, related_name="+")
@@ -180,11 +181,6 @@ class Conversation(models.Model):
         self.changed_at = timezone.now()
         changed = None if update_fields is None else [*update_fields, "changed_at"]
         super().save(update_fields=changed, **options)
-
-    def change(self, **fields: Any) -> None:
-        for name, value in fields.items():
-            setattr(self, name, value)
-        self.save(update_fields=fields)
 
     @property
     def estimated_accuracy(self) -> Accuracy | None:

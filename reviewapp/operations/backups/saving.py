@@ -17,6 +17,7 @@ from detector.errors import BadInputError
 from reviewapp.accounts.access import log_change
 from reviewapp.accounts.models import Action, Team
 from reviewapp.common.commands import RefusedError
+from reviewapp.common.disk import sync
 from reviewapp.common.files import open_stored
 from reviewapp.operations.backups import archive, encryption, tables
 from reviewapp.operations.schema import (
@@ -42,9 +43,9 @@ def back_up(path: Path, key_file: Path | None, on_progress: Progress) -> archive
     if applied - known_migrations():
         raise RefusedError("a newer Earmark has upgraded this database; back it up with that one")
     _require_replaceable(path)
-    with _draft_beside(path) as draft:
+    with _unfinished_beside(path) as unfinished:
         with (
-            draft.open("wb") as file,
+            unfinished.open("wb") as file,
             encryption.encrypting(file, recipients) if recipients else nullcontext(file) as target,
         ):
             if is_migrated():
@@ -53,9 +54,9 @@ def back_up(path: Path, key_file: Path | None, on_progress: Progress) -> archive
             summary = _write_site(target, applied, on_progress)
         # Each night's backup replaces the last, which may be the only copy of what has been lost.
         if (lack := _lack_of(summary)) and path.exists() and path.stat().st_size:
-            _put_in_place(draft, aside := Path(f"{path.resolve()}.incomplete"))
+            _put_in_place(unfinished, aside := Path(f"{path.resolve()}.incomplete"))
             raise CommandError(f"{lack}. So {path} is kept, and the new backup is {aside}")
-        _put_in_place(draft, path.resolve())
+        _put_in_place(unfinished, path.resolve())
     return summary
 
 
@@ -128,28 +129,20 @@ def _add_rows(writer: archive.Writer, model: type[Model]) -> int:
 
 
 @contextmanager
-def _draft_beside(path: Path) -> Iterator[Path]:
+def _unfinished_beside(path: Path) -> Iterator[Path]:
     """Only its owner can read it."""
-    descriptor, draft = mkstemp(".part", f"{path.name}.", path.resolve().parent)
+    descriptor, unfinished = mkstemp(".part", f"{path.name}.", path.resolve().parent)
     os.close(descriptor)
     try:
-        yield Path(draft)
+        yield Path(unfinished)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        Path(unfinished).unlink(missing_ok=True)
 
 
-def _put_in_place(draft: Path, path: Path) -> None:
+def _put_in_place(unfinished: Path, path: Path) -> None:
     """It appears whole or not at all, even through a power cut."""
-    _sync(draft)
-    _sync(draft.replace(path).parent)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    sync(unfinished)
+    sync(unfinished.replace(path).parent)
 
 
 def _require_replaceable(path: Path) -> None:

@@ -66,7 +66,7 @@ class Preferences(APIView):
             profile, _ = profiles.get_or_create(user=signed_in_user(request))
             merged = profile.preferences | sent
             profile.preferences = {key: value for key, value in merged.items() if value is not None}
-            _require_storable(profile.preferences)
+            _require_small(profile.preferences)
             profile.save()
         return Response(profile.preferences)
 
@@ -95,9 +95,6 @@ def complete(request: Request) -> Response:
     return Response(CompletionsSerializer({"terms": terms}).data)
 
 
-def _require_storable(preferences: dict[str, Any]) -> None:
-    written = json.dumps(preferences, ensure_ascii=False)
-    if len(written) > _MAX_PREFERENCES_KB * 1024:
+def _require_small(preferences: dict[str, Any]) -> None:
+    if len(json.dumps(preferences, ensure_ascii=False)) > _MAX_PREFERENCES_KB * 1024:
         raise serializers.ValidationError(f"Preferences are limited to {_MAX_PREFERENCES_KB} KB.")
-    # PostgreSQL's JSON holds neither NUL nor half a surrogate pair.
-    serializers.CharField().run_validation(written.replace("\\u0000", "\0"))

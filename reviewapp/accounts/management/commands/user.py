@@ -13,7 +13,6 @@ from reviewapp.accounts import invitations, people, tokens
 from reviewapp.accounts.access import log_change
 from reviewapp.accounts.lockout import locked_among
 from reviewapp.accounts.models import DEFAULT_TEAM_NAME, Action, Role, User
-from reviewapp.accounts.second_step import has_second_step
 from reviewapp.accounts.teams import team_named
 from reviewapp.accounts.users import add_user
 from reviewapp.common.commands import RefusedError, SiteCommand, migrate
@@ -157,7 +156,7 @@ def _list_people() -> str:
         marks = {
             "site admin": user.is_site_admin,
             "single sign-on": user.uses_sso,
-            "second step": has_second_step(user),
+            "second step": user.has_second_step,  # type: ignore[attr-defined]
             "locked": user.pk in locked,
             "deactivated": not user.is_active,
         }

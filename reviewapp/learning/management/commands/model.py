@@ -20,7 +20,9 @@ from reviewapp.registry.versions import roll_back, serving_version, versions_of
 
 
 class Command(SiteCommand):
-    help = "List a team's models, add one that `earmark fit` made, change which serves, or delete one."
+    help = (
+        "List a team's models, add one that `earmark fit` made, change which serves, or delete one."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
