@@ -21,7 +21,7 @@ from reviewapp.registry.versions import roll_back, serving_version, versions_of
 
 class Command(SiteCommand):
     help = (
-        "List a team's models, add one that `earmark fit` made, change which serves, or delete one."
+        "List a team's models, add or delete one, or change which serves."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
