@@ -211,7 +211,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["reviewapp.common.api.StorableJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "reviewapp.common.api.IgnoreAcceptHeader",
-    "DEFAULT_PAGINATION_CLASS": "reviewapp.common.pages.Pages",
+    "DEFAULT_PAGINATION_CLASS": "reviewapp.common.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "reviewapp.common.openapi.RouteSchema",
     "EXCEPTION_HANDLER": "reviewapp.common.errors.answer_error",
 }

@@ -12,7 +12,8 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
-from reviewapp.accounts.access import log_change, signed_in_admin, signed_in_user
+from reviewapp.accounts.access import signed_in_admin, signed_in_user
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.keys import digest
 from reviewapp.accounts.lockout import forget_failures
 from reviewapp.accounts.models import Action, Invitation, Team, User, new_secret

@@ -19,7 +19,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.crypto import salted_hmac
 
-from reviewapp.accounts.access import log_change
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.models import Action, User
 
 Credentials = dict[str, Any]

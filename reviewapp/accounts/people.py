@@ -7,7 +7,8 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from reviewapp.accounts import invitations, lockout, second_step, signals, tokens
-from reviewapp.accounts.access import log_change, signed_in_admin, signed_in_user
+from reviewapp.accounts.access import signed_in_admin, signed_in_user
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.models import Action, Invitation, Role, Team, User
 from reviewapp.common.errors import ConflictError
 

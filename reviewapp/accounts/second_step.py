@@ -14,7 +14,7 @@ from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from reviewapp.accounts import lockout
-from reviewapp.accounts.access import log_change
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.keys import digest
 from reviewapp.accounts.models import Action, User
 from reviewapp.common.errors import ConflictError

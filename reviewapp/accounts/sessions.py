@@ -11,7 +11,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponseBase
 from rest_framework.permissions import SAFE_METHODS
 
-from reviewapp.accounts.access import log_access
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action, Token
 from reviewapp.accounts.tokens import note_use
 from reviewapp.common.logs import View

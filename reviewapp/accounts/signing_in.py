@@ -11,7 +11,7 @@ from django.shortcuts import redirect, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from reviewapp.accounts import second_step
-from reviewapp.accounts.access import log_access
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action, User
 
 _HALFWAY = "halfway"

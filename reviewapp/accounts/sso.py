@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from reviewapp.accounts import people
-from reviewapp.accounts.access import log_change
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.configuration import Grant, Provider
 from reviewapp.accounts.models import Action, Role, User
 from reviewapp.accounts.teams import team_named

@@ -7,7 +7,8 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
 from reviewapp.accounts import invitations
-from reviewapp.accounts.access import log_change, signed_in_admin
+from reviewapp.accounts.access import signed_in_admin
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.models import DEFAULT_TEAM_NAME, AccessEvent, Action, Role, Team
 
 _STARTING = (Action.ADD_TEAM, Action.INVITE, Action.WITHDRAW_INVITATION)

@@ -11,7 +11,8 @@ from django.utils import timezone
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
-from reviewapp.accounts.access import log_change, signed_in_user
+from reviewapp.accounts.access import signed_in_user
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.keys import digest
 from reviewapp.accounts.models import Action, Token, User, new_secret
 

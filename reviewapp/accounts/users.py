@@ -11,7 +11,8 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
-from reviewapp.accounts.access import log_change, signed_in_user
+from reviewapp.accounts.access import signed_in_user
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.lockout import confirm_password
 from reviewapp.accounts.models import DEFAULT_TEAM_NAME, AccessEvent, Action, Role, Team, User
 

@@ -12,7 +12,8 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 from rest_framework.exceptions import ValidationError
 
-from reviewapp.accounts.access import log_access, signed_in_lead, signed_in_user
+from reviewapp.accounts.access import signed_in_lead, signed_in_user
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.keys import unsent_key
 from reviewapp.accounts.models import Action
 from reviewapp.audits import auditing, findings, inputs

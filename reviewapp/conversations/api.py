@@ -5,7 +5,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 
-from reviewapp.accounts.access import log_access_once
+from reviewapp.accounts.access_log import log_access_once
 from reviewapp.accounts.models import Action
 from reviewapp.common.errors import ConflictError, ErrorSerializer
 from reviewapp.conversations.access import find_kept, require_audio_kept

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from reviewapp.conversations.drafts import Draft
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.text import Revision, Segment
 from reviewapp.conversations.operations import (
@@ -15,6 +14,7 @@ from reviewapp.conversations.operations import (
     load_operation,
     share_out,
 )
+from reviewapp.conversations.revising import PendingRevision
 from reviewapp.conversations.words import StoredWord, load_words, time_from_neighbours
 
 
@@ -92,22 +92,22 @@ def changes_between(before: Sequence[Passage], after: Sequence[Passage]) -> Iter
             yield old, new
 
 
-def restore(draft: Draft, revision_id: int | None, segment_id: int | None) -> None:
+def restore(pending: PendingRevision, revision_id: int | None, segment_id: int | None) -> None:
     """Go back to just after a revision, or to the original: everywhere, or around one segment."""
-    replay = Replay(draft.conversation)
+    replay = Replay(pending.conversation)
     target = replay.passages
-    for revision in draft.conversation.revisions.all():
+    for revision in pending.conversation.revisions.all():
         replay.apply(revision)
         if revision.pk == revision_id:
             target = replay.passages
-    rows = draft.conversation.segments.in_bulk()
+    rows = pending.conversation.segments.in_bulk()
     for now, then in changes_between(replay.passages, target):
         if segment_id is None or segment_id in {passage.id for passage in now + then}:
-            _restore_stretch(draft, [rows[p.id] for p in now], then, rows, replay.last_seen)
+            _restore_stretch(pending, [rows[p.id] for p in now], then, rows, replay.last_seen)
 
 
 def _restore_stretch(
-    draft: Draft,
+    pending: PendingRevision,
     now: list[Segment],
     then: list[Passage],
     rows: dict[int, Segment],
@@ -115,12 +115,12 @@ def _restore_stretch(
 ) -> None:
     first = now[0]
     if len(now) > 1:
-        draft.merge(now)
-    draft.set_words(first, _timed([word for p in then for word in p.words], first, last_seen))
+        pending.merge(now)
+    pending.set_words(first, _timed([word for p in then for word in p.words], first, last_seen))
     if [passage.id for passage in then] == [first.pk]:
-        draft.set_speaker(first, then[0].speaker)
+        pending.set_speaker(first, then[0].speaker)
     else:
-        draft.recut([first], [rows[p.id] for p in then], [passage.cut for passage in then])
+        pending.recut([first], [rows[p.id] for p in then], [passage.cut for passage in then])
 
 
 def _timed(

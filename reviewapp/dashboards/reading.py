@@ -5,7 +5,8 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from reviewapp.accounts.access import log_access, log_reads, signed_in_user
+from reviewapp.accounts.access import signed_in_user
+from reviewapp.accounts.access_log import log_access, log_each
 from reviewapp.accounts.models import Action
 from reviewapp.dashboards.drilling import Asked, Found, find_cases
 from reviewapp.dashboards.selection import Selection
@@ -36,11 +37,11 @@ def read_backlog(request: HttpRequest, selection: Selection, part: str | None) -
 
 def read_feedback(request: HttpRequest) -> list[Hold]:
     holds = list(feedback_for(signed_in_user(request))[:_LATEST_FEEDBACK])
-    log_reads(request, {hold.conversation_id for hold in holds})
+    log_each(request, Action.READ, {hold.conversation_id for hold in holds})
     return holds
 
 
 def read_cases(request: HttpRequest, selection: Selection, asked: Asked) -> Found:
     found = find_cases(selection, asked)
-    log_reads(request, {item.fact.conversation_id for item in found.items})
+    log_each(request, Action.READ, {item.fact.conversation_id for item in found.items})
     return found

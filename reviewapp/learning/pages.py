@@ -9,7 +9,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from detector.entailment.card import KINDS
-from reviewapp.accounts.access import log_access, signed_in_admin
+from reviewapp.accounts.access import signed_in_admin
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action
 from reviewapp.checks.choosing import checked_by_other_models
 from reviewapp.learning.api.serializers import MAX_REASON_CHARACTERS

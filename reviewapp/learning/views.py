@@ -13,7 +13,8 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
-from reviewapp.accounts.access import log_access, log_access_once, signed_in_admin, signed_in_user
+from reviewapp.accounts.access import signed_in_admin, signed_in_user
+from reviewapp.accounts.access_log import log_access, log_access_once
 from reviewapp.accounts.models import Action, User
 from reviewapp.checks.choosing import check_unreviewed_again
 from reviewapp.common.errors import ConflictError

@@ -14,11 +14,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from reviewapp.accounts.access import log_access, signed_in_admin
+from reviewapp.accounts.access import signed_in_admin
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import validated_query
 from reviewapp.common.errors import ErrorSerializer
-from reviewapp.common.pages import PageQuery
+from reviewapp.common.pagination import PageQuery
 from reviewapp.jobs.models import QUEUE_OF_KIND, Job
 from reviewapp.operations import jobs
 from reviewapp.operations.metrics import SiteMetrics

@@ -6,7 +6,8 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from reviewapp.accounts.access import log_access_once, signed_in_admin
+from reviewapp.accounts.access import signed_in_admin
+from reviewapp.accounts.access_log import log_access_once
 from reviewapp.accounts.models import Action
 from reviewapp.common.errors import ConflictError
 from reviewapp.jobs.models import Chore, Job, JobState, Presence

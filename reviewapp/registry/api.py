@@ -12,7 +12,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from detector.checking.sensitivity import Sensitivity
-from reviewapp.accounts.access import log_access, signed_in_admin
+from reviewapp.accounts.access import signed_in_admin
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import validated
 from reviewapp.common.errors import ErrorSerializer

@@ -10,7 +10,8 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils import timezone
 
-from reviewapp.accounts.access import log_access, signed_in_admin
+from reviewapp.accounts.access import signed_in_admin
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action
 from reviewapp.audits.models import Audit, Finding
 from reviewapp.conversations.models.conversation import FLAGGED_AFTER_RELEASE, Conversation

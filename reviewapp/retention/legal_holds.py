@@ -9,7 +9,8 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from reviewapp.accounts.access import log_access, signed_in_admin
+from reviewapp.accounts.access import signed_in_admin
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations.models.conversation import Conversation

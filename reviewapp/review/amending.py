@@ -11,11 +11,11 @@ from reviewapp.accounts.access import require_role
 from reviewapp.accounts.models import Role, User
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations.access import require_audio_kept
-from reviewapp.conversations.drafts import Draft
 from reviewapp.conversations.models.conversation import Conversation, ReviewState
 from reviewapp.conversations.models.text import Origin
+from reviewapp.conversations.revising import PendingRevision
 from reviewapp.registry.current import detection_for
-from reviewapp.review.editing import Write, save_draft
+from reviewapp.review.editing import Write, save_revision
 from reviewapp.review.models import Release, Source
 from reviewapp.review.models.release import UNACKNOWLEDGED
 from reviewapp.review.releases import release
@@ -42,9 +42,9 @@ def amend_from_audit(conversation_id: int, author: User, fixes: Sequence[Fix]) -
         if conversation.review_state != ReviewState.DONE:
             cause = "This conversation has been reopened. Amend it once it is released again."
             raise ConflictError("not_released", cause)
-        draft = Draft(conversation)
-        _make(draft, fixes)
-        save_draft(draft, Write(conversation_id, author, Origin.AUDIT), lexicon, {})
+        pending = PendingRevision(conversation)
+        _make(pending, fixes)
+        save_revision(pending, Write(conversation_id, author, Origin.AUDIT), lexicon, {})
         return release(conversation, author, reviewed_by=None, source=Source.AUDIT)
 
 
@@ -54,8 +54,8 @@ def acknowledge(amendment: Release, user: User) -> None:
     waiting.update(acknowledged_by=user, acknowledged_at=timezone.now())
 
 
-def _make(draft: Draft, fixes: Sequence[Fix]) -> None:
-    segments = list(draft.conversation.segments.current())
+def _make(pending: PendingRevision, fixes: Sequence[Fix]) -> None:
+    segments = list(pending.conversation.segments.current())
     gone = {word_id for fix in fixes for word_id in fix.old}
     added: defaultdict[int | None, list[str]] = defaultdict(list)  # after the word with this id
     for fix in fixes:
@@ -68,4 +68,4 @@ def _make(draft: Draft, fixes: Sequence[Fix]) -> None:
         for word in segment.words:
             texts += [word.text] * (word.id not in gone) + added.get(word.id, [])
         if texts != [word.text for word in segment.words]:
-            draft.retype(segment, " ".join(texts))
+            pending.retype(segment, " ".join(texts))

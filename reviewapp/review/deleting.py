@@ -1,7 +1,8 @@
 from django.db import connection, transaction
 from django.http import HttpRequest
 
-from reviewapp.accounts.access import log_access, require_role, signed_in_user
+from reviewapp.accounts.access import require_role, signed_in_user
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action, Role, User
 from reviewapp.checks.rechecks import recheck_jobs
 from reviewapp.common.files import remove_on_commit

@@ -18,10 +18,10 @@ from reviewapp.checks.settling import current_flags, place_flags, settle, standi
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations import history
 from reviewapp.conversations.anchors import locate
-from reviewapp.conversations.drafts import Draft
 from reviewapp.conversations.listening import has_played
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.text import MAX_SEGMENT_CHARACTERS, Origin, Segment
+from reviewapp.conversations.revising import PendingRevision
 from reviewapp.conversations.rulings import rulings_of
 from reviewapp.registry.current import detection_for
 from reviewapp.review.claims import take_claim
@@ -44,11 +44,11 @@ class Edit:
 
 
 def edit_segments(write: Write, edits: Sequence[Edit]) -> int:
-    def change(draft: Draft, segments: list[Segment]) -> None:
+    def change(pending: PendingRevision, segments: list[Segment]) -> None:
         flags = current_flags(segments)
         for edit, segment in zip(edits, segments, strict=True):
             if edit.speaker is not None:
-                draft.set_speaker(segment, edit.speaker)
+                pending.set_speaker(segment, edit.speaker)
             if edit.text is None:
                 continue
             places = place_flags(flags[segment.pk], segment)
@@ -57,9 +57,9 @@ def edit_segments(write: Write, edits: Sequence[Edit]) -> int:
                 for flag, place in places.items()
                 if write.origin == Origin.SUGGESTION
                 and (flag.severity, flag.outcome) == (Severity.CRITICAL, Outcome.OPEN)
-                and not has_played(draft.conversation, write.author, segment, place)
+                and not has_played(pending.conversation, write.author, segment, place)
             ]
-            draft.retype(segment, edit.text, places.values())
+            pending.retype(segment, edit.text, places.values())
             if any(locate(flag, segment) is None for flag in unheard):
                 raise ConflictError("not_played", "Play this flag before you accept a suggestion.")
 
@@ -69,7 +69,7 @@ def edit_segments(write: Write, edits: Sequence[Edit]) -> int:
 def split_segment(write: Write, edit: Edit, at: int) -> int:
     """The words from position `at` on become a new segment, of the edit's speaker if it has one."""
 
-    def change(draft: Draft, segments: list[Segment]) -> None:
+    def change(pending: PendingRevision, segments: list[Segment]) -> None:
         [segment] = segments
         if at > len(segment.stored_words):
             raise ValidationError({"at": "This segment has fewer words than that."})
@@ -79,29 +79,29 @@ def split_segment(write: Write, edit: Edit, at: int) -> int:
         ]
         if any(place.start < at < place.stop for place in undecided):
             raise ValidationError("Correct or keep these flagged words before you part them.")
-        draft.split(segment, at, segment.speaker if edit.speaker is None else edit.speaker)
+        pending.split(segment, at, segment.speaker if edit.speaker is None else edit.speaker)
 
     return _revise(write, {edit.segment: edit.version}, change)
 
 
 def merge_segments(write: Write, first: Edit, second: Edit) -> int:
-    def change(draft: Draft, segments: list[Segment]) -> None:
-        later = draft.conversation.segments.current().filter(position__gt=segments[0].position)
+    def change(pending: PendingRevision, segments: list[Segment]) -> None:
+        later = pending.conversation.segments.current().filter(position__gt=segments[0].position)
         if len(segments) < 2 or later.first() != segments[1]:
             raise ConflictError("stale", "These segments are not next to each other.")
         if sum(len(row.as_value().text) + 1 for row in segments) > MAX_SEGMENT_CHARACTERS:
             raise ValidationError("Together, these segments would be too long to edit.")
-        draft.merge(segments)
+        pending.merge(segments)
 
     return _revise(write, {edit.segment: edit.version for edit in (first, second)}, change)
 
 
 def restore_text(write: Write, revision_id: int | None, segment_id: int | None) -> int:
-    def change(draft: Draft, segments: list[Segment]) -> None:
+    def change(pending: PendingRevision, segments: list[Segment]) -> None:
         if revision_id:
-            draft.conversation.revisions.get(pk=revision_id)
-        segment = draft.conversation.segments.get(pk=segment_id) if segment_id else None
-        history.restore(draft, revision_id, segment.successor().pk if segment else None)
+            pending.conversation.revisions.get(pk=revision_id)
+        segment = pending.conversation.segments.get(pk=segment_id) if segment_id else None
+        history.restore(pending, revision_id, segment.successor().pk if segment else None)
 
     return _revise(replace(write, origin=Origin.RESTORE), {}, change)
 
@@ -113,22 +113,24 @@ def require_current(segment: Segment, version: int | None = None) -> None:
         raise ConflictError("stale", "This segment has changed since you read it.")
 
 
-def save_draft(draft: Draft, write: Write, lexicon: Lexicon, versions_seen: dict[str, int]) -> None:
+def save_revision(
+    pending: PendingRevision, write: Write, lexicon: Lexicon, versions_seen: dict[str, int]
+) -> None:
     """Store it as a revision, if it changed anything, with all that follows from that."""
-    if not (touched := list(draft.touched.values())):
+    if not (touched := list(pending.touched.values())):
         return
     for segment in touched:
         texts = [word.text for word in segment.words]
         segment.terms = stored_terms(find_landmarks(texts, lexicon))
-    draft.save(write.author, write.origin, write.client_id, versions_seen)
+    pending.save(write.author, write.origin, write.client_id, versions_seen)
     is_accepting = write.origin == Origin.SUGGESTION
-    settle(draft.conversation, touched, Outcome.ACCEPTED if is_accepting else Outcome.EDITED)
+    settle(pending.conversation, touched, Outcome.ACCEPTED if is_accepting else Outcome.EDITED)
     if any(segment.needs_recheck for segment in touched):
-        request_recheck(draft.conversation)
+        request_recheck(pending.conversation)
 
 
 def _revise(
-    write: Write, versions: dict[int, int], change: Callable[[Draft, list[Segment]], None]
+    write: Write, versions: dict[int, int], change: Callable[[PendingRevision, list[Segment]], None]
 ) -> int:
     lexicon = detection_for(write.author.team_id).lexicon  # first, since loading it can be slow
     seen = {str(pk): version for pk, version in versions.items()}
@@ -141,9 +143,9 @@ def _revise(
                 raise ConflictError("stale", "This client id belongs to another change.")
             return saved.stamp_seen  # a retry, after the answer to the first try was lost
         take_claim(conversation, write.author)
-        draft, stamp = Draft(conversation), conversation.stamp
-        change(draft, _segments_as_seen(conversation, versions))
-        save_draft(draft, write, lexicon, seen)
+        pending, stamp = PendingRevision(conversation), conversation.stamp
+        change(pending, _segments_as_seen(conversation, versions))
+        save_revision(pending, write, lexicon, seen)
         return stamp
 
 

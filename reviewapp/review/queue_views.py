@@ -8,7 +8,8 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
-from reviewapp.accounts.access import log_access, require_role, signed_in_user
+from reviewapp.accounts.access import require_role, signed_in_user
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action, Role
 from reviewapp.checks.findings import is_mismatched
 from reviewapp.conversations.access import visible_conversations

@@ -11,15 +11,15 @@ from reviewapp.accounts.models import DEFAULT_TEAM_NAME, Team, User
 from reviewapp.checks.settling import Places, current_flags, place_flags, settle
 from reviewapp.checks.signals import check_stored
 from reviewapp.common.errors import ConflictError
-from reviewapp.conversations.drafts import Draft
 from reviewapp.conversations.listening import record_played
 from reviewapp.conversations.models.arrival import Reference
 from reviewapp.conversations.models.conversation import Conversation, ReviewState
 from reviewapp.conversations.models.recording import Recording
 from reviewapp.conversations.models.text import Origin, Segment
 from reviewapp.conversations.models.verdict import Decision, Verdict
+from reviewapp.conversations.revising import PendingRevision
 from reviewapp.registry.current import detection_for
-from reviewapp.review.editing import Write, save_draft
+from reviewapp.review.editing import Write, save_revision
 from reviewapp.review.models import Source
 from reviewapp.review.releases import release
 
@@ -80,15 +80,15 @@ def _reviewer_of(team: Team) -> User:
 
 
 def _retype(conversation: Conversation, segments: list[Segment], reviewer: User) -> None:
-    draft, flags = Draft(conversation), current_flags(segments)
+    pending, flags = PendingRevision(conversation), current_flags(segments)
     texts = [[word.text for word in segment.words] for segment in segments]
     corrected = corrected_segments(texts, conversation.reference.words)
     for segment, old, new in zip(segments, texts, corrected, strict=True):
         if new != old:
-            draft.retype(segment, " ".join(new), place_flags(flags[segment.pk], segment).values())
+            pending.retype(segment, " ".join(new), place_flags(flags[segment.pk], segment).values())
             segment.needs_recheck = False  # a flag after the release would have nobody to see it
     lexicon = detection_for(conversation.team_id).lexicon
-    save_draft(draft, Write(conversation.pk, reviewer, Origin.REFERENCE), lexicon, {})
+    save_revision(pending, Write(conversation.pk, reviewer, Origin.REFERENCE), lexicon, {})
 
 
 def _approvals(segment: Segment, standing: Places, reviewer: User) -> list[Verdict]:

@@ -10,7 +10,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from detector.audio.decoding import MAX_AUDIO_BYTES
 from detector.transcripts.reading import MAX_TRANSCRIPT_BYTES
-from reviewapp.accounts.access import log_access, log_access_once, signed_in_user
+from reviewapp.accounts.access import signed_in_user
+from reviewapp.accounts.access_log import log_access, log_access_once
 from reviewapp.accounts.models import Action
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations.access import find_conversation

@@ -8,7 +8,8 @@ from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
-from reviewapp.accounts.access import log_access, signed_in_user
+from reviewapp.accounts.access import signed_in_user
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.keys import unsent_key
 from reviewapp.accounts.models import Action, User
 from reviewapp.conversations.access import find_kept

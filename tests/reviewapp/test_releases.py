@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from detector.lexicon.terms import shipped_lexicon
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations.coverage import covers_all_sound
-from reviewapp.conversations.drafts import Draft
 from reviewapp.conversations.history import Passage
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.originals import original_passages
+from reviewapp.conversations.revising import PendingRevision
 from reviewapp.conversations.words import StoredWord
 from reviewapp.review import signals
 from reviewapp.review.amending import Fix, amend_from_audit
@@ -126,9 +126,9 @@ def test_an_audit_amends_the_released_words_and_leaves_the_original_as_it_was(sa
 def test_the_original_can_be_read_in_the_transaction_of_the_first_revision(scribe):
     conversation = make_checked(scribe)
     before = original_passages(conversation)
-    draft = Draft(conversation)
-    draft.retype(conversation.segments.first(), "Keep her on it.")
-    draft.save(scribe, "typed", None, {})
+    pending = PendingRevision(conversation)
+    pending.retype(conversation.segments.first(), "Keep her on it.")
+    pending.save(scribe, "typed", None, {})
     assert original_passages(conversation) == before
 
 

@@ -10,7 +10,8 @@ from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from reviewapp.accounts.access import log_access, require_role, signed_in_admin, signed_in_user
+from reviewapp.accounts.access import require_role, signed_in_admin, signed_in_user
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action, Role
 from reviewapp.common.api import validated
 from reviewapp.conversations.access import find_conversation

@@ -15,7 +15,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from detector.errors import BadInputError
-from reviewapp.accounts.access import log_change
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.models import Action, Team
 from reviewapp.audits.models import Audit
 from reviewapp.common.commands import RefusedError

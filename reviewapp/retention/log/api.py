@@ -5,7 +5,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from reviewapp.accounts.access import log_access_once, signed_in_admin
+from reviewapp.accounts.access import signed_in_admin
+from reviewapp.accounts.access_log import log_access_once
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import validated_query
 from reviewapp.retention.log import serializers as shapes

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from reviewapp.accounts.models import Action, Via
 from reviewapp.common.api import IdField
-from reviewapp.common.pages import MAX_PAGE_SIZE
+from reviewapp.common.pagination import MAX_PAGE_SIZE
 from reviewapp.dashboards.queries import DatesQuery
 
 

@@ -5,7 +5,7 @@ from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 
 from detector.transcripts.csv_writer import csv_file
-from reviewapp.accounts.access import log_access
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action
 from reviewapp.retention.log.searching import Line, Search
 

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from detector.transcripts.writing import FORMATS
-from reviewapp.accounts.access import log_access
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import validated_query
 from reviewapp.common.errors import ErrorSerializer

@@ -8,7 +8,8 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from reviewapp.accounts.access import log_access, log_access_once, signed_in_user
+from reviewapp.accounts.access import signed_in_user
+from reviewapp.accounts.access_log import log_access, log_access_once
 from reviewapp.accounts.models import Action, Role, User
 from reviewapp.common.api import validated, validated_query
 from reviewapp.common.errors import ErrorSerializer

@@ -11,10 +11,10 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from reviewapp.accounts.access import log_access
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import validated_query, validated_strictly
-from reviewapp.common.pages import PageQuery
+from reviewapp.common.pagination import PageQuery
 from reviewapp.conversations.access import visible_conversations
 from reviewapp.conversations.models.conversation import Conversation, Status
 from reviewapp.conversations.statuses import CONDITION_OF_STATUS, changed_since

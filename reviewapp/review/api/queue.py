@@ -7,7 +7,8 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from reviewapp.accounts.access import log_access, signed_in_user
+from reviewapp.accounts.access import signed_in_user
+from reviewapp.accounts.access_log import log_access
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import IdField, validated
 from reviewapp.review import queue

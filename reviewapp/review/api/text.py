@@ -6,7 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from reviewapp.accounts.access import log_access_once, signed_in_user
+from reviewapp.accounts.access import signed_in_user
+from reviewapp.accounts.access_log import log_access_once
 from reviewapp.accounts.models import Action
 from reviewapp.conversations.access import find_conversation
 from reviewapp.review import editing, schema, serializers, verdicts

@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from reviewapp.accounts.access import log_access_once, signed_in_user
+from reviewapp.accounts.access import signed_in_user
+from reviewapp.accounts.access_log import log_access_once
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import validated
 from reviewapp.common.errors import ConflictError

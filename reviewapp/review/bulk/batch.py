@@ -12,7 +12,7 @@ from django.core.files import File
 
 from detector.errors import BadInputError
 from detector.transcripts.reading import read_transcript_file
-from reviewapp.accounts.access import log_each
+from reviewapp.accounts.access_log import log_each
 from reviewapp.accounts.models import Action, Team
 from reviewapp.common.errors import ConflictError
 from reviewapp.conversations.deletions import DeletedError

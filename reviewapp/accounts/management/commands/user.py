@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils.timezone import localdate
 
 from reviewapp.accounts import invitations, people, tokens
-from reviewapp.accounts.access import log_change
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.lockout import locked_among
 from reviewapp.accounts.models import DEFAULT_TEAM_NAME, Action, Role, User
 from reviewapp.accounts.teams import team_named

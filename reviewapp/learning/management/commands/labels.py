@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from reviewapp.accounts.access import log_each
+from reviewapp.accounts.access_log import log_each
 from reviewapp.accounts.models import Action
 from reviewapp.common.commands import RefusedError, SiteCommand
 from reviewapp.learning.export import Files, as_zip, export_files

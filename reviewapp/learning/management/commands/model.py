@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 
 from detector.entailment.card import copy_model
 from detector.errors import BadInputError, SetupError
-from reviewapp.accounts.access import log_change
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.models import Action
 from reviewapp.checks.choosing import check_unreviewed_again
 from reviewapp.common.commands import RefusedError, SiteCommand
@@ -20,9 +20,7 @@ from reviewapp.registry.versions import roll_back, serving_version, versions_of
 
 
 class Command(SiteCommand):
-    help = (
-        "List a team's models, add or delete one, or change which serves."
-    )
+    help = "List a team's models, add or delete one, or change which serves."
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)

@@ -6,7 +6,7 @@ from django.core.management import CommandError, CommandParser
 from rich.console import Console
 
 from detector.entailment.card import ADAPTED, KINDS
-from reviewapp.accounts.access import log_change
+from reviewapp.accounts.access_log import log_change
 from reviewapp.accounts.models import Action
 from reviewapp.common.commands import RefusedError, SiteCommand
 from reviewapp.common.errors import ConflictError

@@ -23,8 +23,8 @@ from reviewapp.conversations.words import StoredWord
 _WORDING = ("speaker", "start_ms", "end_ms", "stored_words", "removed_words", "terms")
 
 
-class Draft:
-    """The conversation must be locked from here until the draft is saved."""
+class PendingRevision:
+    """The conversation must be locked from here until this is saved."""
 
     def __init__(self, conversation: Conversation) -> None:
         self.conversation = conversation
