@@ -13,7 +13,7 @@ from detector.metrics.scoring import score
 from detector.metrics.windows import Tiling
 from reviewapp.accounts.access import require_role
 from reviewapp.accounts.models import Role, User
-from reviewapp.audits.assigning import require_impartial
+from reviewapp.audits.assigning import is_for_another_lead, require_impartial
 from reviewapp.audits.models import Audit, AuditQuerySet, Finding, Ruling
 from reviewapp.audits.results import Audited
 from reviewapp.common.errors import ConflictError
@@ -59,6 +59,12 @@ def awaiting_ruling(user: User) -> AuditQuerySet:
     }
     audits = Audit.objects.of_team(user).filter(findings__ruling="").annotate(**counts)
     return audits.order_by(F("critical").desc(), F("major").desc(), "id")
+
+
+def next_to_rule_on(user: User) -> Audit | None:
+    """It passes over those that this lead could not settle, or they would come up every time."""
+    audible = awaiting_ruling(user).filter(conversation__audio_expired_at=None).for_lists()
+    return next((audit for audit in audible if not is_for_another_lead(audit, user)), None)
 
 
 @transaction.atomic

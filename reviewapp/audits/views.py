@@ -138,9 +138,10 @@ def rule(request: HttpRequest, pk: int) -> HttpResponse:
         fields = validated(inputs.FindingRulingSerializer, request.POST)
         findings.rule(audit, user, fields["findings"], fields["ruling"])
         log_access(request, Action.EDIT, audit.conversation_id)
-        messages.success(request, _outcome(audit, fields["ruling"]))
+        outcome = _outcome(audit, fields["ruling"])
         if not audit.findings.filter(ruling="").exists():
-            return redirect("audits")
+            return _on_to_the_next(request, outcome)
+        messages.success(request, outcome)
     return redirect("audit-result", pk)
 
 
@@ -150,8 +151,17 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     with _refusals_as_messages(request):
         auditing.withdraw(pk, signed_in_user(request))
         log_access(request, Action.EDIT, audit.conversation_id)
+        if audit.finished_at:
+            return _on_to_the_next(request, "The audit is withdrawn.")
         messages.success(request, "The audit is withdrawn.")
     return redirect("audits")
+
+
+def _on_to_the_next(request: HttpRequest, outcome: str) -> HttpResponse:
+    following = findings.next_to_rule_on(signed_in_user(request))
+    # The outcome is read above another patient's errors, and must not be taken for theirs.
+    messages.success(request, f"{outcome} Below is the next audit." if following else outcome)
+    return redirect(following or "audits")
 
 
 def _outcome(audit: Audit, ruling: str) -> str:

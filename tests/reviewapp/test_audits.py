@@ -213,6 +213,29 @@ def test_a_lead_amends_the_record_and_the_audit_still_counts_the_error(
     assert leads_api.get(reverse("api-audits"), {"awaiting_ruling": True}).json()["count"] == 0
 
 
+def test_a_ruling_leads_on_to_the_next_audit_that_this_lead_can_settle(scribe, lead, client):
+    other = make_user("qa")
+    audits = []
+    for reviewer in (scribe, lead, scribe, scribe):
+        checked = make_checked(reviewer)
+        api = api_client(reviewer)
+        patch(api, segments_of(api, checked)[0], "Keep her on the Symbicort twice daily.")
+        order_whole(other, conversation=released(checked), auditor=other)
+        audits.append(audit_next(other))
+    first, _own, third, last = audits
+    client.force_login(lead)
+
+    def settle(audit, ruling):
+        form = {"findings": [one.pk for one in audit.findings.all()], "ruling": ruling}
+        return client.post(reverse("audit-rule", args=[audit.pk]), form, follow=True)
+
+    page = settle(first, "amended")
+    assert page.context["audit"] == third
+    assert "Below is the next audit." in page.text
+    assert client.post(reverse("audit-withdraw", args=[third.pk])).url == last.get_absolute_url()
+    assert settle(last, "left").redirect_chain == [("/audits/", 302)]
+
+
 def test_an_amendment_neither_bars_its_lead_nor_raises_the_scribes_score(audit, lead, leads_api):
     rule(leads_api, audit)
     order_whole(lead, conversation=audit.conversation, auditor=lead)
