@@ -8,7 +8,7 @@ from operator import or_
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
 from django.db import models, transaction
-from django.db.models import Count, F, OrderBy, Q
+from django.db.models import Case, Count, F, OrderBy, Q, When
 from django.utils import timezone
 
 from reviewapp.accounts.access import require_role
@@ -28,6 +28,10 @@ PAGE_SIZE = 50
 
 _SEARCHED = ("title", "patient", "encounter", "clinician", "client", "specialty", "external_id")
 _SOONEST = F("due_at").asc(nulls_last=True)
+# A warning that leaves no estimate, as for the wrong recording, is worse than any estimate.
+_LEAST_ACCURATE = Case(
+    When(accuracy=None, warnings__0__isnull=False, then=-1.0), default="accuracy"
+).asc(nulls_last=True)
 _CANDIDATES = 50  # more than ever ask at one moment
 _HELD = Q(review_state=ReviewState.HELD)
 _TO_REVIEW = UNFINISHED & ~_HELD
@@ -52,7 +56,7 @@ class Order(models.TextChoices):
 _KEYS: dict[str, tuple[str | OrderBy, ...]] = {
     Order.DUE: (_SOONEST, "-risk", "id"),
     Order.RISK: ("-risk", _SOONEST, "id"),
-    Order.ACCURACY: (F("accuracy").asc(nulls_last=True), _SOONEST, "id"),
+    Order.ACCURACY: (_LEAST_ACCURATE, _SOONEST, "id"),
 }
 
 

@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 
 import pytest
 
+from detector.checking.result import PairWarning, WarningCode
 from detector.quality.accuracy import Accuracy
 from reviewapp.checks.storing import take_snapshot
 from tests.factories import (
@@ -52,6 +53,18 @@ def test_the_queue_puts_the_least_accurate_first_and_those_with_no_estimate_last
     page = client.get("/?order=accuracy").text
     assert page.index("70 to 81%") < page.index("92 to 97%") < page.index(">older<")
     assert post(api, "queue/next", order="accuracy").json()["id"] == poor.pk
+
+
+def test_the_wrong_recording_comes_before_the_least_accurate(scribe, api):
+    estimated(scribe, POOR, title="poor")
+    make_conversation(scribe, title="unchecked")
+    wrong = make_conversation(scribe, title="wrong")
+    prepare_audio()
+    warning = PairWarning(WarningCode.WRONG_RECORDING, "This is of another recording.")
+    store(take_snapshot(wrong.pk), replace(result_of(LINES), warnings=(warning,)))
+    rows = post(api, "queue", order="accuracy").json()["results"]
+    assert [row["title"] for row in rows] == ["wrong", "poor", "unchecked"]
+    assert post(api, "queue/next", order="accuracy").json()["id"] == wrong.pk
 
 
 def test_the_estimate_stays_that_of_the_transcript_as_it_arrived(scribe, api):
