@@ -30,9 +30,6 @@ class Measure:
 
         return replace(self, inputs=tuple(map(renamed, self.inputs)))
 
-    def titled(self, title: str) -> "Measure":
-        return replace(self, column=replace(self.column, title=title))
-
     def figure(self, sums: Sums) -> Figure:
         tallies = [sums.tally(self.source, total.split("+")) for total in self.inputs]
         if self.estimator is None:
@@ -119,12 +116,16 @@ ENGINE = (
         "engine_f1", "Term F1", "term_hits", _WRITTEN, "term_hits", "mentions", opens="mentions"
     ),
 )
-DETECTOR = (
-    share("detector_precision", "Precision", _KNOWN, "right_flags", "flags", "false_flags"),
-    share("detector_recall", "Recall", _KNOWN, "errors_found", "errors", "unflagged"),
-    _harmonic("detector_f1", "F1", "right_flags", "flags", "errors_found", "errors", opens="flags"),
+DETECTOR_PRECISION = share(
+    "detector_precision", "Detector precision", _KNOWN, "right_flags", "flags", "false_flags"
 )
-NAMED_DETECTOR = (DETECTOR[0].titled("Detector precision"), DETECTOR[1].titled("Detector recall"))
+DETECTOR_RECALL = share(
+    "detector_recall", "Detector recall", _KNOWN, "errors_found", "errors", "unflagged"
+)
+DETECTOR_F1 = _harmonic(
+    "detector_f1", "Detector F1", "right_flags", "flags", "errors_found", "errors", opens="flags"
+)
+DETECTOR = (DETECTOR_PRECISION, DETECTOR_RECALL, DETECTOR_F1)
 CRITICAL_RECALL = share(
     "critical_recall",
     "Recall of critical errors",

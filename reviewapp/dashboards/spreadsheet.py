@@ -1,27 +1,45 @@
-"""A sheet as CSV, a line for each figure."""
+"""A sheet as CSV, a line for each figure: first its titles, for people, and last its keys."""
 
 from collections.abc import Iterator
 
 from detector.transcripts.csv_writer import csv_file
-from reviewapp.dashboards.tables import Sheet
+from reviewapp.dashboards.tables import Sheet, Table
 
-_HEADER = ("table", "row", "figure", "value", "low", "high", "count", "n", "basis", "note")
+_NUMBERS = ("value", "low", "high", "count", "n")
+_HEADER = ("section", "row", "measure", *_NUMBERS, "basis", "note", "table", "figure")
+_UNITS = {"": "", "%": " (1 = 100%)", "s": " (seconds)"}
 
 
 def as_csv(sheet: Sheet) -> bytes:
-    return csv_file([_HEADER, *_lines(sheet)])
+    lines = (
+        {"section": table.title, "table": key} | line
+        for key, table in sheet.items()
+        for line in _lines(table)
+    )
+    return csv_file([_HEADER, *([line.get(name, "") for name in _HEADER] for line in lines)])
 
 
-def _lines(sheet: Sheet) -> Iterator[list[str]]:
-    for key, table in sheet.items():
-        if table.note:
-            yield [key, *[""] * (len(_HEADER) - 2), table.note]
-        for row in table.rows:
-            for name, figure in row.figures.items():
-                numbers = (figure.value, figure.low, figure.high, figure.count, figure.n)
-                yield [key, row.name, name, *map(_number, numbers), figure.basis or "", row.note]
-            for text, times in row.heard_as:
-                yield [key, row.name, "heard_as", str(times), "", "", "", "", "observed", text]
+def _lines(table: Table) -> Iterator[dict[str, str]]:
+    if table.note:
+        yield {"note": table.note}
+    for row in table.rows:
+        for key, figure in row.figures.items():
+            yield {name: _number(getattr(figure, name)) for name in _NUMBERS} | {
+                "row": row.name,
+                "measure": figure.column.title + _UNITS[figure.column.unit],
+                "basis": figure.basis or "",
+                "note": row.note,
+                "figure": key,
+            }
+        for text, times in row.heard_as:
+            yield {
+                "row": row.name,
+                "measure": "Times heard as the note" if text else "Times left out",
+                "value": str(times),
+                "basis": "observed",
+                "note": text,
+                "figure": "heard_as",
+            }
 
 
 def _number(value: float | None) -> str:

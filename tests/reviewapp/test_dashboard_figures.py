@@ -223,6 +223,26 @@ def test_names_stay_text_in_a_spreadsheet_and_a_page(scribe, lead):
     assert "=1+1&lt;b&gt;" in browser_of(lead).get("/dashboard/?view=engines").text
 
 
+def test_a_spreadsheet_names_each_figure_for_people_and_for_programs(scribe, lead):
+    imported(scribe)
+    answer = api_client(lead).get("/api/v1/dashboard/", {"view": "report", "to": "csv"})
+    lines = csv.DictReader(io.StringIO(answer.content.decode("utf-8-sig")))
+    titles = {(line["table"], line["figure"]): (line["section"], line["measure"]) for line in lines}
+    assert titles["groups", "detector_recall"] == (
+        "Errors by semantic group",
+        "Detector recall (1 = 100%)",
+    )
+    assert len(set(titles.values())) == len(titles)
+
+
+def test_calibration_sets_the_models_prediction_beside_cases_that_can_be_heard(scribe, get):
+    imported(scribe)
+    bins = [row["figures"] for row in rows(get(view="model"), "calibration").values()]
+    filled = next(one for one in bins if one["wrong"]["count"])
+    assert (filled["expected"]["basis"], filled["wrong"]["basis"]) == ("predicted", "observed")
+    assert get(filled["wrong"]["cases"])["count"] == filled["wrong"]["count"]
+
+
 def test_last_weeks_spreadsheet_is_named_for_its_monday_and_sunday(lead):
     today, browser = timezone.localdate(), browser_of(lead)
     monday, sunday = (today - timedelta(days=today.weekday() + back) for back in (7, 1))

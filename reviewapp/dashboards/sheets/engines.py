@@ -16,7 +16,8 @@ _MEASURES = (
     measures.WORD_ERROR_RATE,
     measures.CRITICAL_RATE,
     *measures.ENGINE,
-    *measures.NAMED_DETECTOR,
+    measures.DETECTOR_PRECISION,
+    measures.DETECTOR_RECALL,
     measures.CRITICAL_RELEASED,
 )
 

@@ -1,6 +1,5 @@
 """Whether the detector is any good: its versions, its calibration and its drift."""
 
-from dataclasses import replace
 from datetime import timedelta
 
 from django.db.models import BooleanField, ExpressionWrapper, Q
@@ -13,7 +12,7 @@ from reviewapp.dashboards.columns import BINS, in_bin
 from reviewapp.dashboards.measures import Measure, counts_for, figures, share
 from reviewapp.dashboards.selection import Selection, Source, start_of
 from reviewapp.dashboards.sums import add_up
-from reviewapp.dashboards.tables import Row, Sheet, Table
+from reviewapp.dashboards.tables import Figure, Row, Sheet, Table
 from reviewapp.registry.models import ModelVersion
 
 _OF_A_VERSION = (
@@ -50,7 +49,8 @@ def model(selection: Selection) -> Sheet:
     calibration = []
     for at, pair in enumerate(bins):
         row = figures(pair, sums, bin=at)
-        row["expected"] = replace(row["expected"], low=None, high=None, n=None)  # it is a mean
+        mean = row["expected"]  # of the model's chances, so it has no interval and no cases
+        row["expected"] = Figure(mean.column, mean.value, is_predicted=True)
         calibration.append(Row(at, f"{at * step} to {(at + 1) * step}%", row))
     return {
         "versions": Table("Versions compared", "Model", versions),

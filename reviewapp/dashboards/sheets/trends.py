@@ -16,7 +16,8 @@ _MEASURES = (
     measures.CRITICAL_RELEASED,
     measures.CRITICAL_RATE,
     measures.WORD_ERROR_RATE,
-    *measures.NAMED_DETECTOR,
+    measures.DETECTOR_PRECISION,
+    measures.DETECTOR_RECALL,
     measures.FLAG_RATE,
 )
 
