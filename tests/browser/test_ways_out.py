@@ -33,9 +33,11 @@ def test_an_admin_adds_tests_and_removes_a_webhook_and_tries_the_api(visit, site
     visitor.press("Remove webhook")
     expect(page.get_by_role("status")).to_have_text("The webhook was removed.")
 
-    page.set_viewport_size({"width": 1280, "height": 5000})  # only routes on screen are drawn
     page.get_by_role("link", name="API", exact=True).click()
     page.locator('[data-path="/api/v1/conversations/search/"]').click(timeout=DELIVERY_MS)
+    paths = page.request.get("/api/v1/schema/?format=json").json()["paths"]
+    drawn = page.locator("[data-path]").evaluate_all("all => all.map(one => one.dataset.path)")
+    assert set(paths) <= set(drawn)  # or the browser's find would miss some
     visitor.press("Try it out")
     page.locator(".body-param__text").fill("{}")
     with page.expect_response("**/conversations/search/*") as tried:

@@ -5,6 +5,15 @@ interface System {
   getComponent(name: string, withState: boolean): unknown;
 }
 
+interface Groups {
+  keySeq(): Iterable<string>;
+  filter(keep: (routes: unknown, tag: string) => boolean): Groups;
+}
+
+interface ListProps {
+  specSelectors: { taggedOperations(): Groups };
+}
+
 declare function SwaggerUIBundle(options: object): void;
 
 /** The page has its own heading and its reader is signed in, so only the routes are wanted. */
@@ -13,6 +22,19 @@ function routesOnly({ React, getComponent }: System) {
   const draw = (name: string) => React.createElement(getComponent(name, true), null);
   const Routes = () => React.createElement("div", { className: "swagger-ui" }, ...parts.map(draw));
   return { components: { Routes, authorizeOperationBtn: () => null } };
+}
+
+/** Of a long list Swagger UI draws only what is in view, and the browser cannot find the rest. */
+function listForEachTag({ React }: System) {
+  const operations = (List: unknown) => (props: ListProps) => {
+    const groups = props.specSelectors.taggedOperations();
+    return Array.from(groups.keySeq(), (key) => {
+      const taggedOperations = () => groups.filter((_, tag) => tag === key);
+      const specSelectors = { ...props.specSelectors, taggedOperations };
+      return React.createElement(List, { ...props, key, specSelectors });
+    });
+  };
+  return { wrapComponents: { operations } };
 }
 
 const root = find("#api-docs");
@@ -24,7 +46,7 @@ followScheme();
 SwaggerUIBundle({
   domNode: root,
   url: root.dataset.schema,
-  plugins: [routesOnly],
+  plugins: [routesOnly, listForEachTag],
   layout: "Routes",
   // Highlighting sets style attributes, which the content security policy refuses.
   syntaxHighlight: false,
