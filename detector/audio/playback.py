@@ -6,10 +6,12 @@ from typing import BinaryIO
 
 import numpy as np
 
-from detector.audio.decoding import SAMPLE_RATE_HZ, Source, samples_to_ms, stream_samples
+from detector.audio.decoding import SAMPLE_RATE_HZ, Samples, Source, samples_to_ms, stream_samples
 from detector.audio.framing import in_frames
 
 PEAKS_PER_SECOND = 50
+_LEAST_LOUD = 0.25  # of full scale; a quieter recording's peaks are raised to it
+_FAINTEST = 0.001  # below this there is only hiss
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,12 +21,19 @@ class Playback:
 
 
 def write_playback_copy(source: Source, name: str, target: BinaryIO) -> Playback:
-    peaks = bytearray()
+    peaks = []
     with wave.open(target, "wb") as copy:
         copy.setparams((1, 2, SAMPLE_RATE_HZ, 0, "NONE", ""))
         blocks = stream_samples(source, name)
         for frames, count in in_frames(blocks, SAMPLE_RATE_HZ // PEAKS_PER_SECOND):
             clipped = frames.clip(-1, 1)
             copy.writeframesraw((clipped.ravel()[:count] * 32767).astype(np.int16).tobytes())
-            peaks += np.ceil(np.abs(clipped).max(axis=1) * 255).astype(np.uint8).tobytes()
-        return Playback(samples_to_ms(copy.tell()), bytes(peaks))
+            peaks.append(np.abs(clipped).max(axis=1))
+        return Playback(samples_to_ms(copy.tell()), _as_bytes(np.concatenate(peaks)))
+
+
+def _as_bytes(peaks: Samples) -> bytes:
+    """A byte is too coarse for a quiet recording, whose waveform would be flat."""
+    loud = max(float(np.quantile(peaks, 0.999)), _FAINTEST)
+    raised = peaks * max(1, _LEAST_LOUD / loud)
+    return np.ceil(raised.clip(max=1) * 255).astype(np.uint8).tobytes()

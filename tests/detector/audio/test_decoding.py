@@ -65,6 +65,12 @@ def test_a_late_beep_in_a_variable_bitrate_mp3_keeps_its_time():
     assert beep_ms(content) == pytest.approx(89_000, abs=50)
 
 
+def test_a_quiet_recording_still_has_a_waveform():
+    swell = np.linspace(0, 0.003, 32_000) * np.sin(np.arange(32_000))
+    assert len(set(playback(encoded([swell])).peaks)) > 30
+    assert set(playback(encoded([0 * swell])).peaks) == {0}
+
+
 def test_a_recording_comes_in_blocks_of_bounded_size():
     sizes = [len(block) for block in stream_samples(io.BytesIO(encoded([hum(50)])), "visit")]
     assert sum(sizes) == 50 * SAMPLE_RATE_HZ
