@@ -16,11 +16,11 @@ from detector.quality.calibration import fit_estimator
 from detector.quality.published.rating import with_published_rates
 from detector.quality.published.wording import TextualFeatures
 from detector.quality.selection import Utterance
-from detector.training.examples import group_by_speech
+from detector.training.examples import conversations_in
 from detector.training.fitting import estimator_case, gather_examples
 from detector.training.oddness import read_dialogues
-from detector.training.published.splits import groups_of
 from detector.training.simulation import Simulator
+from detector.training.splits import groups_of
 from detector.training.trees import FOLDS, all_columns, fit_trees, score_example
 from detector.training.utterances import utterances_of
 from detector.transcripts.manifests import Row
@@ -70,12 +70,7 @@ def held_out_checkers(
         index.write_text(json.dumps(_fit_folds(labelled_rows, shipped, cache, work)))
     folds = json.loads(index.read_text())
     checkers = [shipped.with_model(work / f"fold{fold}") for fold in range(FOLDS)]
-    return {
-        row: checkers[folds[speech.group]]
-        for speech in group_by_speech(rows)
-        for its_rows in speech.rows_by_audio.values()
-        for row in its_rows
-    }
+    return {row: checkers[folds[str(row.reference.resolve())]] for row in rows}
 
 
 def _fit_folds(
@@ -98,4 +93,4 @@ def _fit_folds(
         write_card(read_card(SHIPPED_MODEL), folder)
     for fold in range(FOLDS):
         fit_estimator([case for its, case in cases if its != fold]).save(work / f"fold{fold}")
-    return folds
+    return {str(one.reference): folds[one.group] for one in conversations_in(rows)}

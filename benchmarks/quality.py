@@ -26,7 +26,7 @@ from detector.quality.estimator import Estimator
 from detector.quality.published import regressors
 from detector.quality.published.rating import features_of, with_published_rates
 from detector.quality.selection import Rule, hours_of, select, true_error_rate
-from detector.training.published.splits import groups_of
+from detector.training.splits import groups_of
 from detector.transcripts.manifests import read_manifest
 from detector.transcripts.reading import read_transcript_file
 

@@ -28,7 +28,7 @@ from detector.quality.selection import Rule, Utterance, hours_of, select, true_e
 from detector.training.adaptation.examples import in_tranches
 from detector.training.adaptation.fitting import Plan, fit
 from detector.training.adaptation.wav2vec2 import BLANK, Scores, Seed
-from detector.training.published.splits import groups_of
+from detector.training.splits import groups_of
 from detector.transcripts.manifests import Row, read_manifest
 
 RANDOM, STRONGER = "random", "stronger"

@@ -15,7 +15,7 @@ from detector.lexicon.terms import shipped_lexicon
 from detector.lexicon.vocabulary import read_vocabulary
 from detector.text.normalisation import Normalisation
 from detector.training.published.evaluation import evaluate
-from detector.training.published.splits import named_splits, splits_of
+from detector.training.splits import named_splits, splits_of
 from detector.transcripts.manifests import Row, read_manifest
 
 

@@ -9,12 +9,12 @@ from detector.entailment.card import SHIPPED_MODEL, Card
 from detector.entailment.oddness import OddnessProbe
 from detector.errors import BadInputError
 from detector.lexicon.terms import shipped_lexicon
-from detector.training.examples import group_by_speech
+from detector.training.examples import conversations_in
 from detector.training.fitting import gather_examples, require_enough, write_model
 from detector.training.oddness import fit_probe, read_dialogues
-from detector.training.published.splits import named_splits
 from detector.training.simulation import Simulator
-from detector.transcripts.manifests import Row, read_manifest
+from detector.training.splits import held_out_ids
+from detector.transcripts.manifests import Row, read_manifest, with_distinct_ids
 
 _SEGMENT_OPTIONS = ("normalisation", "epochs", "hours", "seed")
 _OPTIONS = {
@@ -28,10 +28,11 @@ def run(arguments: Namespace) -> int:
     for option in {*_OPTIONS["aligned"], *_OPTIONS["pooled"]} - {*_OPTIONS[arguments.model]}:
         if getattr(arguments, option):
             raise BadInputError(f"--{option}", f"it does not apply to --model {arguments.model}")
-    rows = [row for manifest in arguments.manifests for row in read_manifest(manifest, "reference")]
+    manifests = [read_manifest(path, "reference") for path in arguments.manifests]
+    rows = [row for listed in with_distinct_ids(manifests) for row in listed]
     if arguments.model == "aligned":
-        splits = named_splits(rows)
-        rows = [row for row in rows if splits[row.id] in (None, "train")]
+        held_out = held_out_ids(rows)
+        rows = [row for row in rows if row.id not in held_out]
         require_enough(rows, str(arguments.manifests[0]))
     try:
         arguments.out.mkdir(parents=True, exist_ok=True)
@@ -62,7 +63,7 @@ def _fit_aligned(arguments: Namespace, rows: list[Row]) -> Card:
         gathered = gather_examples(
             rows, checker, probe, Simulator(lexicon, seed=1), arguments.cache
         )
-        counted = progress.track(gathered, len(group_by_speech(rows)), task_id=task)
+        counted = progress.track(gathered, len(conversations_in(rows)), task_id=task)
         examples = [example for found in counted for example in found]
         return write_model(
             examples,

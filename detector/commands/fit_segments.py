@@ -20,8 +20,8 @@ from detector.training.published.corpus import audio_of, read_cases, read_files
 from detector.training.published.evaluation import evaluate
 from detector.training.published.plans import Plan, default_plan
 from detector.training.published.segments import NO_CONFIDENCES, Labelled
-from detector.training.published.splits import splits_of
 from detector.training.published.writing import Material, write_segment_model
+from detector.training.splits import splits_of
 from detector.transcripts.manifests import Row
 from detector.transcripts.reading import read_transcript_file
 

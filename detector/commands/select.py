@@ -16,7 +16,7 @@ from detector.errors import BadInputError
 from detector.quality.exporting import write_selection
 from detector.quality.selection import Rule, Utterance, hours_of, select, true_error_rate
 from detector.training.oddness import read_dialogues
-from detector.training.published.splits import groups_of
+from detector.training.splits import groups_of
 from detector.training.utterances import utterances_of
 from detector.transcripts.manifests import Row, read_manifest
 from detector.transcripts.reading import read_transcript_file

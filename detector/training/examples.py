@@ -20,6 +20,7 @@ from detector.labels.reference import (
 )
 from detector.text.segmenting import cut_segments
 from detector.training.simulation import Kind, SimulatedError, Simulator
+from detector.training.splits import groups_of
 from detector.transcripts.manifests import Row
 from detector.transcripts.reading import read_transcript_file
 from detector.transcripts.values import Segment, Transcript, Word
@@ -73,35 +74,36 @@ class Example:
 
 
 @dataclass(frozen=True, slots=True)
-class Speech:
-    """One conversation: its reference, and its rows for each recording of it."""
+class Conversation:
+    """Its reference, and its rows for each recording of it."""
 
     reference: Path
     group: str
     rows_by_audio: dict[Path, list[Row]]
 
 
-def group_by_speech(rows: Sequence[Row]) -> list[Speech]:
-    speeches: dict[Path, Speech] = {}
+def conversations_in(rows: Sequence[Row]) -> list[Conversation]:
+    conversations: dict[Path, Conversation] = {}
+    groups = groups_of(rows)
     for row in rows:
         if row.reference is None:
             raise BadInputError(row.id, "the row has no reference to learn from")
         reference = row.reference.resolve()
-        new = Speech(reference, row.group or str(reference), defaultdict(list))
-        speeches.setdefault(reference, new).rows_by_audio[row.audio.resolve()].append(row)
-    return list(speeches.values())
+        new = Conversation(reference, groups[row.id], defaultdict(list))
+        conversations.setdefault(reference, new).rows_by_audio[row.audio.resolve()].append(row)
+    return list(conversations.values())
 
 
 def examples_of(
-    speech: Speech,
+    conversation: Conversation,
     hear: Callable[[Path], Hearing],
     examine: Callable[[list[Word], Hearing], Evidence],
     simulator: Simulator,
 ) -> Iterator[Example]:
-    reference = read_transcript_file(speech.reference).words
-    rows = [row for rows in speech.rows_by_audio.values() for row in rows]
+    reference = read_transcript_file(conversation.reference).words
+    rows = [row for rows in conversation.rows_by_audio.values() for row in rows]
     written = {row: read_transcript_file(row.transcript).words for row in rows}
-    main_rows = max(speech.rows_by_audio.values(), key=len)
+    main_rows = max(conversation.rows_by_audio.values(), key=len)
 
     def example(row: Row, words: list[Word], hearing: Hearing) -> Example:
         evidence = examine(words, hearing)
@@ -109,9 +111,9 @@ def examples_of(
         mistakes = find_mistakes(texts, right, evidence.finder.lexicon)
         witnesses = [_texts(written[other]) for other in main_rows if other is not row]
         trusted = without_reference_noise(mistakes, texts, witnesses)
-        return Example(row.id, speech.group, row.engine, evidence, right, mistakes, trusted)
+        return Example(row.id, conversation.group, row.engine, evidence, right, mistakes, trusted)
 
-    for audio, own_rows in speech.rows_by_audio.items():
+    for audio, own_rows in conversation.rows_by_audio.items():
         hearing = hear(audio)
         for row in own_rows:
             is_script = row.transcript == row.reference

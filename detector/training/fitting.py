@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from detector.checking.cache import cached_hearing, file_hash
+from detector.checking.cache import file_hash, hearing_through
 from detector.checking.checker import Checker
 from detector.checking.sensitivity import Sensitivity
 from detector.entailment.card import SHIPPED_MODEL, Card, write_card
@@ -18,7 +18,7 @@ from detector.quality.calibration import Case, fit_estimator
 from detector.quality.counts import count_edits
 from detector.quality.estimator import Estimator
 from detector.text.comparison import compare
-from detector.training.examples import Example, examples_of, group_by_speech
+from detector.training.examples import Example, conversations_in, examples_of
 from detector.training.figures import Scored, fit_segment_calibration, flag_figures, word_figures
 from detector.training.ranking import fit_suggestion_weights
 from detector.training.rehearsal import write_rehearsal
@@ -56,20 +56,19 @@ def gather_examples(
 ) -> Iterator[list[Example]]:
     """The examples of one conversation after another."""
 
-    def hear(audio: Path) -> Hearing:
-        return cached_hearing(audio, cache, lambda: checker.hear(audio, str(audio)))
+    hear = hearing_through(cache, checker.hear)
 
     def examine(words: list[Word], hearing: Hearing) -> Evidence:
         evidence = checker.examine(words, hearing, shipped_lexicon())
         probe.add_to(evidence.table, evidence.states)
         return evidence
 
-    for speech in group_by_speech(rows):
-        yield list(examples_of(speech, hear, examine, simulator))
+    for conversation in conversations_in(rows):
+        yield list(examples_of(conversation, hear, examine, simulator))
 
 
 def require_enough(rows: Sequence[Row], name: str) -> None:
-    count = len({speech.group for speech in group_by_speech(rows)})
+    count = len({conversation.group for conversation in conversations_in(rows)})
     if count < FOLDS:
         raise BadInputError(name, f"fitting needs {FOLDS} conversations or more; there are {count}")
 

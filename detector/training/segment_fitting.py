@@ -15,8 +15,8 @@ from detector.training.published.segments import (
     has_usable_length,
     label_passages,
 )
-from detector.training.published.splits import assign_splits
 from detector.training.published.writing import Material, write_segment_model
+from detector.training.splits import assign_splits
 
 _NAME = "the labels"
 

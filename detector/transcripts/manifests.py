@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from detector.errors import BadInputError
@@ -34,6 +34,18 @@ def read_manifest(path: Path, *also_required: str) -> list[Row]:
     """For training and evaluation, where every row needs a transcript."""
     entries = read_entries(path, ("id", "audio", "transcript", *also_required))
     return [Row(**vars(entry)) for entry in entries]
+
+
+def with_distinct_ids(manifests: Sequence[Sequence[Row]]) -> list[list[Row]]:
+    """An id is unique only in its own manifest, so another row that has it gets a longer one."""
+    owners: dict[str, Row] = {}
+    return [
+        [
+            row if owners.setdefault(row.id, row) == row else replace(row, id=f"{row.id}/{number}")
+            for row in rows
+        ]
+        for number, rows in enumerate(manifests, 1)
+    ]
 
 
 def read_entries(path: Path, required: Sequence[str] = ("id", "audio")) -> list[Entry]:

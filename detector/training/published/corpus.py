@@ -23,7 +23,7 @@ from detector.training.published.segments import (
     label_passages,
     sentence_passages,
 )
-from detector.training.published.splits import groups_of
+from detector.training.splits import groups_of
 from detector.transcripts.manifests import Row
 from detector.transcripts.reading import read_transcript_file
 from detector.transcripts.values import Word

@@ -156,7 +156,8 @@ def test_a_model_fitted_from_a_manifest_can_check(run, tmp_path):
     for at in range(4):
         reference = tmp_path / f"{at}.txt"
         reference.write_bytes((DEMO / "reference.txt").read_bytes())
-        audio, transcript = DEMO / "consultation.ogg", DEMO / "consultation.txt"
+        audio, transcript = tmp_path / f"{at}.ogg", DEMO / "consultation.txt"
+        audio.write_bytes((DEMO / "consultation.ogg").read_bytes())
         rows.append({"id": at, "audio": audio, "transcript": transcript, "reference": reference})
     dialogue = tmp_path / "dialogue.jsonl"
     dialogue.write_text(json.dumps({"turns": [{"text": reference.read_text()}] * 2}))
@@ -173,7 +174,21 @@ def test_a_model_fitted_from_a_manifest_can_check(run, tmp_path):
 
 
 def test_fitting_on_too_little_says_how_much_is_needed(run, tmp_path):
-    row = {"id": "one", "audio": AUDIO, "transcript": TEXT, "reference": TEXT}
-    status, _, err = run("fit", write_manifest(tmp_path / "rows.jsonl", [row]), "--out", tmp_path)
+    rows = [{"id": at, "audio": AUDIO, "transcript": TEXT, "reference": at} for at in range(4)]
+    status, _, err = run("fit", write_manifest(tmp_path / "rows.jsonl", rows), "--out", tmp_path)
     assert status == 2
-    assert "needs 4 conversations or more; there are 1" in err
+    assert "needs 4 conversations or more; there are 1" in err  # they are of one recording
+
+
+def test_rows_of_two_manifests_that_share_only_an_id_share_no_split(run, tmp_path):
+    manifests = [
+        write_manifest(
+            tmp_path / f"{split}.jsonl",
+            [
+                {"id": 1, "split": split}
+                | dict.fromkeys(("audio", "transcript", "reference"), split)
+            ],
+        )
+        for split in ("train", "test")
+    ]
+    assert "there are 1" in run("fit", *manifests, "--out", tmp_path)[2]

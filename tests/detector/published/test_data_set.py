@@ -26,7 +26,7 @@ from detector.training.published.segments import (
     label_passages,
     sentence_passages,
 )
-from detector.training.published.splits import named_splits, splits_of
+from detector.training.splits import named_splits, splits_of
 from detector.transcripts.manifests import Row
 from detector.transcripts.values import Word
 

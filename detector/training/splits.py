@@ -4,26 +4,22 @@ import hashlib
 import os
 from collections.abc import Mapping, Sequence
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from detector.errors import BadInputError
 from detector.transcripts.manifests import Row
 
 
 def groups_of(rows: Sequence[Row]) -> dict[str, str]:
     """For each row's id, a name that it shares with all rows of its group, audio or reference."""
-    leaders: dict[str, str] = {}
-
-    def leader(key: str) -> str:
-        while (above := leaders.setdefault(key, key)) != key:
-            leaders[key] = leaders[above]  # shortens the way for the next row
-            key = above
-        return key
-
+    linked = DisjointSet(f"row {row.id}" for row in rows)
     for row in rows:
         paths = [os.path.realpath(path) for path in (row.audio, row.reference) if path]
         for key in [*paths, *([f"group {row.group}"] if row.group else [])]:
-            leaders[leader(f"row {row.id}")] = leader(key)
+            linked.add(key)
+            linked.merge(f"row {row.id}", key)
     names: dict[str, str] = {}
-    return {row.id: names.setdefault(leader(f"row {row.id}"), row.id) for row in rows}
+    return {row.id: names.setdefault(linked[f"row {row.id}"], row.id) for row in rows}
 
 
 def named_splits(rows: Sequence[Row]) -> dict[str, str | None]:
@@ -36,6 +32,11 @@ def named_splits(rows: Sequence[Row]) -> dict[str, str | None]:
         if row.split and named.setdefault(groups[row.id], row.split) != row.split:
             raise BadInputError(row.id, "another row of its recording or group is in another split")
     return {row_id: named.get(group) for row_id, group in groups.items()}
+
+
+def held_out_ids(rows: Sequence[Row]) -> set[str]:
+    """The rows that their manifests keep for validation or test. Nothing may learn from them."""
+    return {row_id for row_id, split in named_splits(rows).items() if split not in (None, "train")}
 
 
 def splits_of(rows: Sequence[Row]) -> dict[str, str]:
