@@ -1,10 +1,10 @@
 """The detector for scripts and the command line: files in, a Result out."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
+from detector.audio.clips import audio_at
 from detector.audio.decoding import require_audio
 from detector.checking.cache import cached_hearing, file_hash
 from detector.checking.checker import Checker
@@ -13,8 +13,7 @@ from detector.checking.sensitivity import Sensitivity
 from detector.drafting.drafter import Drafter
 from detector.entailment.card import SHIPPED_MODEL
 from detector.hearing.values import Hearing
-from detector.lexicon.terms import shipped_lexicon
-from detector.lexicon.vocabulary import read_vocabulary
+from detector.lexicon.vocabulary import lexicon_with
 from detector.transcripts.reading import read_transcript_file
 from detector.transcripts.values import Transcript
 
@@ -37,9 +36,7 @@ class Detector:
     ) -> None:
         self._sensitivity = Sensitivity(sensitivity)
         self._cache = Path(cache) if cache else None
-        self._lexicon = shipped_lexicon()
-        if vocabulary:
-            self._lexicon = self._lexicon.extended(read_vocabulary(Path(vocabulary)))
+        self._lexicon = lexicon_with(Path(vocabulary) if vocabulary else None)
         self._checker = Checker(Path(model or SHIPPED_MODEL), threads)
         self._drafter = Drafter(whisper_model, threads)
         self.recordings_at_once = self._checker.recordings_at_once
@@ -66,7 +63,7 @@ class Detector:
         return self._checker_for(audio).judge(
             transcript,
             hearing,
-            audio=lambda: nullcontext(Path(audio)),
+            audio=audio_at(Path(audio)),
             lexicon=self._lexicon,
             sensitivity=self._sensitivity,
         )

@@ -3,16 +3,13 @@ from argparse import Namespace
 from collections import defaultdict
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from pathlib import Path
-from tempfile import TemporaryFile
 from threading import Event
-
-from rich.console import Console
-from rich.progress import Progress
 
 from detector.api import Detector
 from detector.audio.decoding import require_audio
 from detector.checking.checker import prepare_models
 from detector.checking.result import Result
+from detector.commands.output import make_folder, progress_bars, require_writable
 from detector.commands.report import print_draft, print_report
 from detector.errors import BadInputError
 from detector.lexicon.groups import Severity
@@ -33,9 +30,8 @@ def _detector(arguments: Namespace) -> Detector:
     return detector
 
 
-def _progress() -> Progress:
-    console = Console(stderr=True)
-    return Progress(console=console, transient=True, disable=not console.is_terminal)
+def _result_path(row: Entry, folder: Path) -> Path:
+    return folder / f"{row.id}.json"
 
 
 def exit_status(result: Result, fail_on: str | None) -> int:
@@ -53,7 +49,7 @@ def _check_pair(arguments: Namespace) -> int:
     duration_ms = require_audio(audio, str(audio))
     transcript = arguments.transcript and read_transcript_file(arguments.transcript)
     detector = _detector(arguments)
-    with _progress() as progress:
+    with progress_bars() as progress:
         task = progress.add_task("Drafting", total=duration_ms)
 
         def show(done_ms: int) -> None:
@@ -74,18 +70,16 @@ def _check_pair(arguments: Namespace) -> int:
 def _check_manifest(arguments: Namespace) -> int:
     """A bad row is reported, and the others are still checked."""
     rows_by_audio: dict[Path, list[Entry]] = defaultdict(list)
-    for row in read_entries(arguments.manifest):
+    for row in (listed := read_entries(arguments.manifest)):
         rows_by_audio[row.audio.resolve()].append(row)
-    try:
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=arguments.out).close()  # refuse now, not after hours of listening
-    except OSError as error:
-        raise BadInputError.unreadable(str(arguments.out), error) from error
+    make_folder(arguments.out)
+    targets = (_result_path(row, arguments.out) for row in listed)
+    require_writable(targets, listed, arguments.manifest)
     detector = _detector(arguments)
     status = 0
     pool, stop = ThreadPoolExecutor(detector.recordings_at_once), Event()
     try:
-        with _progress() as progress:
+        with progress_bars() as progress:
             jobs = [
                 pool.submit(_check_rows, detector, rows, arguments, stop)
                 for rows in rows_by_audio.values()
@@ -118,7 +112,7 @@ def _check_rows(
     faults = []
     for row in rows:
         heed_stop()
-        target = arguments.out / f"{row.id}.json"
+        target = _result_path(row, arguments.out)
         try:
             given = read_transcript_file(row.transcript) if row.transcript else None
             result = detector.judge(audio, given or detector.draft(audio, heed_stop), hearing)

@@ -1,18 +1,12 @@
 import json
 from argparse import Namespace
-from pathlib import Path
-from tempfile import TemporaryFile
-
-from rich.console import Console
-from rich.progress import Progress
 
 from detector.checking.cache import file_hash, hearing_through
 from detector.checking.checker import Checker, prepare_models
 from detector.commands.evaluation.terminal import print_tables
+from detector.commands.output import progress_bars, require_writable
 from detector.entailment.card import Card
-from detector.errors import BadInputError
-from detector.lexicon.terms import shipped_lexicon
-from detector.lexicon.vocabulary import read_vocabulary
+from detector.lexicon.vocabulary import lexicon_with
 from detector.text.normalisation import Normalisation
 from detector.training.published.evaluation import evaluate
 from detector.training.splits import named_splits, splits_of
@@ -21,19 +15,16 @@ from detector.transcripts.manifests import Row, read_manifest
 
 def run(arguments: Namespace) -> int:
     listed = read_manifest(arguments.manifest, "reference")
-    lexicon = shipped_lexicon()
-    if arguments.vocabulary:
-        lexicon = lexicon.extended(read_vocabulary(arguments.vocabulary))
+    lexicon = lexicon_with(arguments.vocabulary)
     shipped = Checker(threads=arguments.threads)
     checkers = {c.card.name: c for c in [shipped, *map(shipped.with_model, arguments.model)]}
     cards = [checker.card for checker in checkers.values()]
     rows, fitted_on = _held_out(listed, file_hash(arguments.manifest), cards)
     if arguments.html:
-        _require_writable(arguments.html)
+        require_writable([arguments.html], listed, arguments.manifest, arguments.vocabulary)
     prepare_models()
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    with progress_bars() as progress:
         task = progress.add_task("Evaluating", total=1)
         tables = evaluate(
             rows,
@@ -69,12 +60,3 @@ def _held_out(rows: list[Row], sha256: str, cards: list[Card]) -> tuple[list[Row
     if drew and (drawn := [row for row in rows if splits[row.id] == "test"]):
         return drawn, [card.name for card in learners if card not in drew]
     return rows, [card.name for card in learners]
-
-
-def _require_writable(path: Path) -> None:
-    """Refuse now, not after hours of listening."""
-    try:
-        with path.open("a") if path.exists() else TemporaryFile(dir=path.parent):
-            pass
-    except OSError as error:
-        raise BadInputError.unreadable(str(path), error) from error

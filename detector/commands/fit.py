@@ -1,10 +1,8 @@
 import json
 from argparse import Namespace
 
-from rich.console import Console
-from rich.progress import Progress
-
 from detector.checking.checker import Checker, prepare_models
+from detector.commands.output import make_folder, progress_bars
 from detector.entailment.card import SHIPPED_MODEL, Card
 from detector.entailment.oddness import OddnessProbe
 from detector.errors import BadInputError
@@ -34,10 +32,7 @@ def run(arguments: Namespace) -> int:
         held_out = held_out_ids(rows)
         rows = [row for row in rows if row.id not in held_out]
         require_enough(rows, str(arguments.manifests[0]))
-    try:
-        arguments.out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInputError.unreadable(str(arguments.out), error) from error
+    make_folder(arguments.out)
     if arguments.model == "aligned":
         card = _fit_aligned(arguments, rows)
     else:
@@ -53,7 +48,7 @@ def _fit_aligned(arguments: Namespace, rows: list[Row]) -> Card:
     prepare_models()
     checker, lexicon = Checker(), shipped_lexicon()
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    with progress_bars() as progress:
         task = progress.add_task("Reading dialogue", total=None)
         if dialogue:
             probe = fit_probe(dialogue, Simulator(lexicon, seed=0), checker.bert.get())

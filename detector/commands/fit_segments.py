@@ -5,18 +5,17 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rich.console import Console
-from rich.progress import Progress
-
+from detector.audio.clips import audio_at
 from detector.checking.cache import file_hash, hearing_through
 from detector.checking.checker import Checker
+from detector.commands.output import progress_bars
 from detector.entailment.card import Card, write_card
 from detector.entailment.kinds import has_confidences
 from detector.errors import BadInputError
 from detector.lexicon.terms import shipped_lexicon
 from detector.text.normalisation import Normalisation
 from detector.training.lessons import Step
-from detector.training.published.corpus import audio_of, read_cases, read_files
+from detector.training.published.corpus import read_cases, read_files
 from detector.training.published.evaluation import evaluate
 from detector.training.published.plans import Plan, default_plan
 from detector.training.published.segments import NO_CONFIDENCES, Labelled
@@ -41,7 +40,7 @@ def fit_segments(arguments: Namespace, rows: Sequence[Row]) -> Card:
     work = arguments.out / _WORK_FOLDER
     hear = hearing_through(arguments.cache or work / "heard", checker.hear)
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    with progress_bars() as progress:
         task = progress.add_task("Cutting and labelling segments")
         learnt_from = [row for row in rows if splits[row.id] != "test"]
         cases = read_cases(learnt_from, hear, lexicon, normalisation)
@@ -57,7 +56,7 @@ def fit_segments(arguments: Namespace, rows: Sequence[Row]) -> Card:
             training=sets["train"],
             validation=sets["validation"],
             typical=sets["train"],
-            audio={str(row.audio.resolve()): audio_of(row) for row in rows},
+            audio={str(row.audio.resolve()): audio_at(row.audio) for row in rows},
             data={
                 "description": f"{len(sets['train'])} segments of {count} recordings",
                 "normalisation": normalisation,

@@ -74,12 +74,12 @@ def _add_check_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--manifest", metavar="FILE", type=Path, help="check each row of this JSON Lines file")
     add("--out", metavar="DIR", type=Path, help="where a manifest's results go, as ID.json")
-    add("--cache", metavar="DIR", type=Path, help="keep what was heard here, and use it again")
+    _add_cache(add)
     add("--sensitivity", choices=["low", "standard", "high"], default="standard")
     add("--vocabulary", metavar="FILE", type=Path, help="more terms: TERM<tab>GROUP on each line")
     add("--model", metavar="DIR", type=Path, help="a model made by `fit`, for the shipped one")
     add("--whisper-model", metavar="NAME", help="a hub name or a folder, to draft with")
-    add("--threads", metavar="N", type=_count, help="cores to use (default: all)")
+    _add_threads(add)
 
 
 def _add_convert_arguments(parser: argparse.ArgumentParser) -> None:
@@ -93,7 +93,7 @@ def _add_fit_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("manifests", metavar="MANIFEST", type=Path, nargs="+")
     add("--out", metavar="DIR", type=Path, required=True, help="where the model goes")
-    add("--cache", metavar="DIR", type=Path, help="keep what was heard here, and use it again")
+    _add_cache(add)
     add("--text", metavar="FILE", type=Path, action="append", default=[], help="more dialogue")
     add("--credit", metavar="TEXT", action="append", default=[], help="the data's, for the card")
     add("--model", choices=KINDS, default="aligned", help="the kind to fit (default: aligned)")
@@ -124,9 +124,9 @@ def _add_evaluate_arguments(parser: argparse.ArgumentParser) -> None:
         help="a model to set beside the shipped one; repeat it for more",
     )
     _add_normalisation(add)
-    add("--cache", metavar="DIR", type=Path, help="keep what was heard here, and use it again")
+    _add_cache(add)
     add("--vocabulary", metavar="FILE", type=Path, help="more terms: TERM<tab>GROUP on each line")
-    add("--threads", metavar="N", type=_count, help="cores to use (default: all)")
+    _add_threads(add)
 
 
 def _add_select_arguments(parser: argparse.ArgumentParser) -> None:
@@ -139,11 +139,19 @@ def _add_select_arguments(parser: argparse.ArgumentParser) -> None:
     add("--hours", metavar="N", type=_positive, help="keep the safest that fill so many")
     add("--json", action="store_true", help="print the table as JSON")
     add("--model", metavar="DIR", type=Path, help="a model made by `fit`, for the shipped one")
-    add("--cache", metavar="DIR", type=Path, help="keep what was heard here, and use it again")
-    add("--threads", metavar="N", type=_count, help="cores to use (default: all)")
+    _add_cache(add)
+    _add_threads(add)
     add = parser.add_argument_group("for qe1 and qe2").add_argument
     add("--learn-from", metavar="MANIFEST", type=Path, help="rows with references")
     add("--text", metavar="FILE", type=Path, action="append", default=[], help="dialogue")
+
+
+def _add_cache(add: Callable[..., object]) -> None:
+    add("--cache", metavar="DIR", type=Path, help="keep what was heard here, and use it again")
+
+
+def _add_threads(add: Callable[..., object]) -> None:
+    add("--threads", metavar="N", type=_count, help="cores to use (default: all)")
 
 
 def _add_normalisation(add: Callable[..., object]) -> None:

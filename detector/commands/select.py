@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from rich.console import Console
-from rich.progress import track
 from rich.table import Table
 
 from detector.api import Detector
 from detector.audio.decoding import require_audio
 from detector.checking.checker import prepare_models
+from detector.commands.output import progress_bars, require_writable
 from detector.errors import BadInputError
 from detector.quality.exporting import write_selection
 from detector.quality.selection import Rule, Utterance, hours_of, select, true_error_rate
@@ -36,6 +36,9 @@ def run(arguments: Namespace) -> int:
     _require_sound_options(arguments, chosen)
     rows = read_manifest(arguments.manifest)
     labelled = read_manifest(arguments.learn_from, "reference") if arguments.learn_from else []
+    if arguments.out:
+        inputs = arguments.manifest, arguments.learn_from, *arguments.text
+        require_writable([arguments.out], [*rows, *labelled], *inputs)
     dialogue = [word for path in arguments.text for word in read_dialogues(path)]
     found = _read([*rows, *labelled], arguments)
     utterances = [utterance for row in rows for utterance in found[row]]
@@ -72,12 +75,6 @@ def _require_sound_options(arguments: Namespace, rule: Rule) -> None:
         raise BadInputError(f"--rule {rule}", "it needs --learn-from and --text")
     if bool(arguments.learn_from) != bool(arguments.text):
         raise BadInputError("--learn-from and --text", "give both or neither")
-    if out := arguments.out:
-        if out.is_dir() or not out.parent.is_dir():
-            raise BadInputError(str(out), "give a file in a folder that exists")
-        inputs = filter(None, [arguments.manifest, arguments.learn_from, *arguments.text])
-        if out.resolve() in [path.resolve() for path in inputs]:
-            raise BadInputError(str(out), "the selection would overwrite its own input")
 
 
 def _read(rows: Sequence[Row], arguments: Namespace) -> dict[Row, list[Utterance]]:
@@ -90,15 +87,14 @@ def _read(rows: Sequence[Row], arguments: Namespace) -> dict[Row, list[Utterance
     options = ("model", "cache", "threads")
     detector = Detector(**{name: getattr(arguments, name) for name in options})
     prepare_models()
-    hear, console, found = lru_cache(maxsize=1)(detector.hear), Console(stderr=True), {}
+    hear, found = lru_cache(maxsize=1)(detector.hear), {}
     ordered = sorted(transcripts, key=lambda row: row.audio.resolve())
-    for row in track(
-        ordered, "Checking", console=console, transient=True, disable=not console.is_terminal
-    ):
-        result = detector.judge(row.audio, transcripts[row], hear(row.audio.resolve()))
-        if result.is_mismatched:
-            print(f"{row.id} is left out. {result.warnings[0].message}", file=sys.stderr)
-        found[row] = list(utterances_of(row, transcripts[row].words, result))
+    with progress_bars() as progress:
+        for row in progress.track(ordered, description="Checking"):
+            result = detector.judge(row.audio, transcripts[row], hear(row.audio.resolve()))
+            if result.is_mismatched:
+                print(f"{row.id} is left out. {result.warnings[0].message}", file=sys.stderr)
+            found[row] = list(utterances_of(row, transcripts[row].words, result))
     return found
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from detector.errors import BadInputError
 from detector.lexicon.groups import Group
-from detector.lexicon.terms import Term
+from detector.lexicon.terms import Lexicon, Term, shipped_lexicon
 from detector.transcripts.text_files import read_text_file
 from detector.transcripts.words import is_spoken
 
@@ -19,6 +19,11 @@ _HEADING = re.compile(r"\b(group|category|type|class|terms?|vocabulary)\b", re.I
 class Kind(NamedTuple):
     group: Group
     is_drug: bool
+
+
+def lexicon_with(vocabulary: Path | None) -> Lexicon:
+    shipped = shipped_lexicon()
+    return shipped.extended(read_vocabulary(vocabulary)) if vocabulary else shipped
 
 
 def read_vocabulary(path: Path) -> list[Term]:

@@ -15,13 +15,14 @@ from detector.checking.sensitivity import Sensitivity
 from detector.entailment.evidence import Evidence
 from detector.labels.passages import share_ms
 from detector.lexicon.groups import Group
+from detector.metrics.cases import OTHER
 from detector.metrics.contest import LABELS, figure_by_draw, paired_gain, resamples
 from detector.metrics.flags import Spans
 from detector.training import drill
 from detector.training.gate import DIVERGED, Figures, Gate, conditions
 from detector.training.lessons import Lesson
 from detector.training.needs import Amounts, validation_shortfall
-from detector.training.trial import OTHER_ERRORS, Trial, as_transcript, placed_flags
+from detector.training.trial import Trial, as_transcript, placed_flags
 from detector.transcripts.values import Segment, Transcript, Word
 
 MOST_LESSONS = 150  # each is judged whole, however little of it was audited
@@ -158,7 +159,7 @@ def _figures(trial: Trial) -> Figures:
             "flags": trial.count(("flag_precision", group)),
             "flag_precision": trial.value(("flag_precision", group)),
         }
-        for group in (*Group, OTHER_ERRORS)
+        for group in (*Group, OTHER)
     }
     overall: Figures = {name: trial.value(name) for name in LABELS}
     return overall | {"flags_per_1000": trial.flag_figures()["flags_per_1000"], "groups": groups}

@@ -1,14 +1,13 @@
 """What a site's reviews teach: the input of every kind of retraining."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from detector.audio.decoding import Source
+from detector.audio.clips import OpenAudio
 from detector.hearing.values import Hearing
 from detector.labels.passages import Passage
 from detector.labels.reference import Mistake
@@ -41,7 +40,7 @@ class Lesson:
     blind_chance: NDArray[np.float32]
     lexicon: Lexicon
     hearing: Callable[["Checker"], Hearing]  # by that checker's encoder
-    audio: Callable[[], AbstractContextManager[Source]]
+    audio: OpenAudio
     # Gives what `compute` gave when it was last called with this key, or else calls it.
     cached: Callable[[str, Callable[[], bytes]], bytes] = _computed
 

@@ -13,13 +13,12 @@ from detector.checking.result import Flag, Result
 from detector.labels.reference import Mistake, harm_of, label_words
 from detector.lexicon.groups import Group, Severity
 from detector.lexicon.terms import Lexicon
+from detector.metrics.cases import OTHER
 from detector.metrics.contest import Cases, figure_by_draw
 from detector.metrics.flags import Meeting, Span
 from detector.training.gate import Figures
 from detector.training.lessons import Lesson
 from detector.transcripts.values import Segment, Transcript
-
-OTHER_ERRORS = "Other"
 
 Name = str | tuple[str, str]  # a figure of one group is named (figure, group)
 Outcomes = dict[Name, list[tuple[int, bool]]]  # each with the row at which it begins
@@ -113,11 +112,11 @@ def flag_outcomes(
     meeting = Meeting(spans, ((m.first, m.stop) for m in mistakes), scores_words=scores_words)
     outcomes: Outcomes = defaultdict(list)
     for span, group in flags:
-        for name in ("flag_precision", ("flag_precision", group or OTHER_ERRORS)):
+        for name in ("flag_precision", ("flag_precision", group or OTHER)):
             outcomes[name].append((span[0], meeting.is_right(span)))
     for mistake in mistakes:
         harm = harm_of(mistake, words, lexicon)
-        names: list[Name] = ["recall", ("recall", harm.group or OTHER_ERRORS)]
+        names: list[Name] = ["recall", ("recall", harm.group or OTHER)]
         names += ["medical_recall"] if mistake.is_medical else []
         names += ["critical_recall"] if harm.severity == Severity.CRITICAL else []
         for name in names:

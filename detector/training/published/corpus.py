@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from detector.audio.clips import OpenAudio, audio_at
 from detector.audio.decoding import require_audio
 from detector.checking.result import PairWarning
 from detector.checking.timing import timed_words
@@ -40,10 +39,6 @@ class Case:
     passages: list[Passage]  # every sentence, whatever its length
     segments: list[Labelled]
     mismatch: PairWarning | None  # with one, the words cannot be timed and there are no segments
-
-
-def audio_of(row: Row) -> OpenAudio:
-    return audio_at(row.audio)
 
 
 def read_files(rows: Sequence[Row]) -> dict[Path, list[tuple[Row, list[Word], list[Word]]]]:

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from detector.audio.clips import audio_at
 from detector.checking.checker import Checker
 from detector.hearing.values import Hearing
 from detector.labels.mentions import said_terms
 from detector.lexicon.groups import Group
 from detector.lexicon.terms import Lexicon, Term
 from detector.text.normalisation import Normalisation
-from detector.training.published.corpus import Case, audio_of, read_cases, rewritten
+from detector.training.published.corpus import Case, read_cases, rewritten
 from detector.training.published.figures import (
     Figures,
     detection_figures,
@@ -46,7 +47,7 @@ class _Answers:
         if case.segments and self.checker.can_judge(case.words):
             passages = [segment.passage for segment in case.segments]
             found = self.checker.score_passages(
-                case.words, passages, hearing, audio=audio_of(case.row), lexicon=lexicon
+                case.words, passages, hearing, audio=audio_at(case.row.audio), lexicon=lexicon
             )
             for task, scores in ((Task.ALL, found.error), (Task.MEDICAL, found.medical)):
                 self.scores[task].update(zip(case.segments, scores.tolist(), strict=True))

@@ -72,6 +72,15 @@ def test_a_manifest_gives_a_result_for_each_good_row_and_a_line_for_each_bad(run
     assert (status, json.loads(out)) == (1, json.loads((tmp_path / "out/good.json").read_text()))
 
 
+def test_a_result_never_takes_the_place_of_its_transcript(run, tmp_path):
+    (tmp_path / "v12.json").write_text('{"text": "Any pain?"}')
+    row = {"id": "v12", "audio": AUDIO, "transcript": "v12.json"}
+    manifest = write_manifest(tmp_path / "rows.jsonl", [row])
+    status, _, err = run("check", "--manifest", manifest, "--out", tmp_path)
+    assert (status, "overwrite its own input" in err) == (2, True)
+    assert (tmp_path / "v12.json").read_text() == '{"text": "Any pain?"}'
+
+
 @pytest.mark.parametrize("kept_bytes", [0, 3, 200])
 def test_a_damaged_file_in_the_cache_is_replaced(tmp_path, kept_bytes):
     hearing = Hearing(silent_surprise(5), np.zeros(5, np.int8), 400)

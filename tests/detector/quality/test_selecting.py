@@ -114,12 +114,14 @@ def test_select_reports_what_it_keeps_and_writes_a_manifest(tmp_path, capsys):
         (["--rule", "qe1"], "it needs --learn-from"),
         (["--text", "talk.jsonl"], "both or neither"),
         (["--out", "rows.jsonl"], "overwrite its own input"),
-        (["--out", "nowhere/kept.jsonl"], "a folder that exists"),
+        (["--out", "visit.json"], "overwrite its own input"),
+        (["--out", "nowhere/kept.jsonl"], "no such file"),
     ],
 )
 def test_select_refuses_bad_options_before_it_listens(
     options, cause, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.chdir(tmp_path)
+    Path("rows.jsonl").write_text('{"id": 1, "audio": "visit.mp3", "transcript": "visit.json"}')
     assert main(["select", "rows.jsonl", *options], "earmark") == 2
     assert cause in capsys.readouterr().err
