@@ -16,9 +16,9 @@ from detector.errors import BadInputError
 from detector.quality.exporting import write_selection
 from detector.quality.selection import Rule, Utterance, hours_of, select, true_error_rate
 from detector.training.oddness import read_dialogues
-from detector.training.splits import groups_of
+from detector.training.splits import groups_of, held_out_ids
 from detector.training.utterances import utterances_of
-from detector.transcripts.manifests import Row, read_manifest
+from detector.transcripts.manifests import Row, read_manifest, with_distinct_ids
 from detector.transcripts.reading import read_transcript_file
 from detector.transcripts.values import Word
 
@@ -26,7 +26,7 @@ _NO_CONFIDENCES = "its transcripts have no word confidences"
 _WHY_NOT = {
     Rule.CM1: _NO_CONFIDENCES,
     Rule.CM2: _NO_CONFIDENCES,
-    Rule.QE1: "--learn-from has no other recording",
+    Rule.QE1: "--learn-from has no other recording for training",
     Rule.QE2: "it needs word confidences, here and in another recording of --learn-from",
 }
 
@@ -34,11 +34,7 @@ _WHY_NOT = {
 def run(arguments: Namespace) -> int:
     chosen = Rule(arguments.rule)
     _require_sound_options(arguments, chosen)
-    rows = read_manifest(arguments.manifest)
-    labelled = read_manifest(arguments.learn_from, "reference") if arguments.learn_from else []
-    if arguments.out:
-        inputs = arguments.manifest, arguments.learn_from, *arguments.text
-        require_writable([arguments.out], [*rows, *labelled], *inputs)
+    rows, labelled = _usable_rows(arguments)
     dialogue = [word for path in arguments.text for word in read_dialogues(path)]
     found = _read([*rows, *labelled], arguments)
     utterances = [utterance for row in rows for utterance in found[row]]
@@ -75,6 +71,23 @@ def _require_sound_options(arguments: Namespace, rule: Rule) -> None:
         raise BadInputError(f"--rule {rule}", "it needs --learn-from and --text")
     if bool(arguments.learn_from) != bool(arguments.text):
         raise BadInputError("--learn-from and --text", "give both or neither")
+
+
+def _usable_rows(arguments: Namespace) -> tuple[list[Row], list[Row]]:
+    """Those to select from, and those that the published estimator learns from."""
+    rows = read_manifest(arguments.manifest)
+    labelled = read_manifest(arguments.learn_from, "reference") if arguments.learn_from else []
+    rows, labelled = with_distinct_ids([rows, labelled])
+    held_out = held_out_ids([*rows, *labelled])
+    if arguments.out:
+        inputs = arguments.manifest, arguments.learn_from, *arguments.text
+        require_writable([arguments.out], [*rows, *labelled], *inputs)
+        if not (training := [row for row in rows if row.id not in held_out]):
+            raise BadInputError(str(arguments.manifest), "every row is for validation or test")
+        if count := len(rows) - len(training):
+            print(f"Rows left out, since they are for validation or test: {count}", file=sys.stderr)
+        rows = training
+    return rows, [row for row in labelled if row.id not in held_out]
 
 
 def _read(rows: Sequence[Row], arguments: Namespace) -> dict[Row, list[Utterance]]:

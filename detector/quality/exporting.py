@@ -1,4 +1,4 @@
-"""A selection as a training manifest: JSON Lines, with an utterance on each row."""
+"""A selection as a training manifest in NeMo's layout, with an utterance on each row."""
 
 import json
 import os
@@ -14,9 +14,9 @@ def write_selection(utterances: Sequence[Utterance], rule: Rule, path: Path) -> 
     rows = (
         {
             "id": f"{utterance.source}.{utterance.first}",
-            "audio": os.path.relpath(utterance.audio.resolve(), path.resolve().parent),
-            "start": utterance.start_ms / 1000,
-            "end": utterance.end_ms / 1000,
+            "audio_filepath": os.path.relpath(utterance.audio.resolve(), path.resolve().parent),
+            "offset": utterance.start_ms / 1000,
+            "duration": (utterance.end_ms - utterance.start_ms) / 1000,
             "text": utterance.text,
             "risk": utterance.risk(rule),
         }

@@ -88,13 +88,14 @@ def test_there_are_93_features_and_qe2_also_needs_confidences(said):
     assert alone == POOL
 
 
-def test_select_reports_what_it_keeps_and_writes_a_manifest(tmp_path, capsys):
+def test_select_reports_what_it_keeps_and_writes_it_without_the_test_split(tmp_path, capsys):
     manifest, out = tmp_path / "rows.jsonl", tmp_path / "kept.jsonl"
     said = TEXT.with_name("typical_errors_reference.txt").read_text()
     (tmp_path / "said.txt").write_text(said)
     (tmp_path / "written.txt").write_text(said.replace("Symbicort", "civil court"))
     row = {"id": "visit", "audio": str(AUDIO), "transcript": "written.txt", "reference": "said.txt"}
-    manifest.write_text(json.dumps(row))
+    held_out = {"id": "test", "audio": "never.ogg", "transcript": "never.txt", "split": "test"}
+    manifest.write_text(f"{json.dumps(row)}\n{json.dumps(held_out)}")
     options = ["--out", str(out), "--json"]
     assert main(["select", str(manifest), *options], "earmark") == 0
     figures = json.loads(capsys.readouterr().out)
@@ -103,9 +104,9 @@ def test_select_reports_what_it_keeps_and_writes_a_manifest(tmp_path, capsys):
     assert figures["earmark"]["true_error_rate"] == 0 < figures["all"]["true_error_rate"]
     rows = [json.loads(line) for line in out.read_text().splitlines()]
     assert len(rows) == figures["earmark"]["utterances"]
-    assert all(
-        (tmp_path / row["audio"]).samefile(AUDIO) and row["start"] < row["end"] for row in rows
-    )
+    assert all((tmp_path / row["audio_filepath"]).samefile(AUDIO) for row in rows)
+    seconds = sum(row["duration"] for row in rows)
+    assert seconds == pytest.approx(3600 * figures["earmark"]["hours"], abs=0.2)
 
 
 @pytest.mark.parametrize(
