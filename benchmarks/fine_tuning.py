@@ -16,9 +16,10 @@ from detector.entailment.published.language import TEXT_SIZE
 from detector.entailment.published.network import Network
 from detector.entailment.published.precision import device, fast_type
 from detector.entailment.published.speech import WAV2VEC2, Speech
-from detector.training.published.descent import Descent, batches_by_length
+from detector.training.published.descent import Descent
 from detector.training.published.frozen import Clip
 from detector.training.published.plans import default_plan
+from detector.training.steps import batches_by_length
 
 PUBLISHED_SEGMENTS, PUBLISHED_HOURS = 65_000, 100
 

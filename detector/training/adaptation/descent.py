@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from detector.entailment.published.precision import device, fast_type, mixed_precision
 from detector.training.adaptation.examples import Example
+from detector.training.steps import save_checkpoint
 
 Batch = Sequence[Example]
 Loss = Callable[[Batch], Tensor]  # summed over the batch
@@ -79,10 +80,7 @@ class Descent:
             "rounds": [astuple(past) for past in self.rounds],
             "progress": (self.step_count, self.summed_loss),
         }
-        part = self._checkpoint.with_suffix(".part")
-        part.parent.mkdir(parents=True, exist_ok=True)
-        torch.save(state, part)
-        part.replace(self._checkpoint)
+        save_checkpoint(state, self._checkpoint)
 
     def restore_best(self) -> None:
         self._optimiser.zero_grad()

@@ -11,15 +11,11 @@ from torch import nn
 from detector.entailment.published.precision import mixed_precision
 from detector.training.adaptation.descent import Batch, Descent, Loss, Round
 from detector.training.adaptation.examples import Example, taught_frames
-from detector.training.published.descent import OnProgress, batches_by_length
 from detector.training.published.frozen import fingerprint
+from detector.training.steps import OnProgress, batches_by_length, diverged, share_of_rate
 
 _WARM_UP_SHARE = 0.1
 _STEPS_A_CHECKPOINT = 200
-
-
-class DivergedError(ArithmeticError):
-    """The loss or the weights are no longer numbers, and no earlier round can stand in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,15 +50,15 @@ def fit(
         descent.end_round(0, None, _held_out_loss(top, loss, held_out, plan))
 
     while (at := descent.step_count) < len(steps) and not _should_stop(descent.rounds, plan):
-        (number, batch), done = steps[at], (at + 0.5) / len(steps)
+        number, batch = steps[at]
         on_progress(at / len(steps), None, {})
         torch.manual_seed(plan.seed * len(steps) + at)
-        rate = plan.rate * min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE))
+        rate = plan.rate * share_of_rate(at, len(steps), _WARM_UP_SHARE)
         if not descent.step(batch, usual_frames, rate):
             if any(past.is_kept and past.held_out_loss is not None for past in descent.rounds[1:]):
                 break
             descent.restore_best()
-            raise DivergedError(f"the loss stopped being a number at step {at + 1}")
+            raise diverged(at + 1)
         if at + 1 == len(steps) or steps[at + 1][0] != number:
             count, batches = passes[number]
             losses = {"training": descent.summed_loss / max(1, sum(map(taught_frames, batches)))}

@@ -13,7 +13,6 @@ from torch import Tensor, nn
 from detector.checking.checker import Checker
 from detector.entailment.published.precision import device, fast_type
 from detector.entailment.published.pretrained import quietly
-from detector.errors import BadInputError
 from detector.hearing.adaptation import Adaptation, Changes
 from detector.hearing.beam import Search
 from detector.hearing.hardware import has_cuda
@@ -25,7 +24,7 @@ from detector.hearing.values import BLANK
 from detector.training.adaptation.activations import Activations
 from detector.training.adaptation.descent import Batch
 from detector.training.adaptation.examples import Example, ctc_loss, in_tranches, stacked
-from detector.training.adaptation.fitting import DivergedError, Plan, fit
+from detector.training.adaptation.fitting import Plan, fit
 from detector.training.adaptation.speech import Tape
 from detector.training.adaptation.wording import known_texts, phrases_of
 from detector.training.lessons import OnStep, Step
@@ -85,10 +84,7 @@ def tune(
     top = with_changes(frozen, _no_changes(frozen, settings.rank, seed))
     tranches = [reviewed, *in_tranches(automatic, settings.automatic_tranches)]
     plan = Plan(settings.rate, settings.batch_frames, settings.passes, seed=seed)
-    try:
-        rounds = fit(top, partial(_loss, top), tranches, unseen, plan, work, on_progress)
-    except DivergedError as error:
-        raise BadInputError("the fit", str(error)) from error
+    rounds = fit(top, partial(_loss, top), tranches, unseen, plan, work, on_progress)
     search = Search(settings.language_weight, settings.word_bonus)
     return Adaptation(changes_of(top), NgramModel.fit(sentences), search), asdict(settings) | {
         "device": device(),

@@ -1,10 +1,10 @@
 """Trains one network on one task, keeping its best weights and resuming after a crash."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
-from math import ceil, inf
+from math import ceil, inf, isfinite
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,37 +15,16 @@ from detector.entailment.published.network import Network
 from detector.entailment.published.precision import device, fast_type
 from detector.training.published.frozen import Clip
 from detector.training.published.plans import PUBLISHED_RATE, Plan
+from detector.training.steps import (
+    OnProgress,
+    batches_by_length,
+    diverged,
+    save_checkpoint,
+    share_of_rate,
+)
 
 _WARM_UP_SHARE = 0.05
-_LENGTH_JITTER = 0.1  # so that batches differ between epochs
 _STEPS_A_ROUND = 20, 2_000  # between validations; within this, a third of an epoch
-
-# The share of the steps that is done and, at the end of a round, its number and losses.
-OnProgress = Callable[[float, int | None, dict[str, float]], None]
-
-
-class _HasFrames(Protocol):
-    @property
-    def frames(self) -> Tensor: ...
-
-
-_Framed = TypeVar("_Framed", bound=_HasFrames)
-
-
-def batches_by_length(
-    clips: Sequence[_Framed], batch_frames: int, random: np.random.Generator
-) -> list[list[_Framed]]:
-    """Clips of like length go together, so that little of a batch is padding."""
-    lengths = np.array([len(clip.frames) for clip in clips])
-    order = np.argsort(lengths * random.uniform(1, 1 + _LENGTH_JITTER, len(clips)))
-    batches: list[list[_Framed]] = []
-    longest = 0
-    for at in order:
-        longest = max(longest, lengths[at])
-        if not batches or longest * (len(batches[-1]) + 1) > batch_frames:
-            batches.append([])
-        batches[-1].append(clips[at])
-    return [batches[at] for at in random.permutation(len(batches))]
 
 
 class Descent:
@@ -116,17 +95,19 @@ def train(
             loss = 0.0
             for at in steps:
                 on_progress(at / len(batches), None, {})
-                done = (at + 0.5) / len(batches)
-                rate_share = min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE))
+                rate_share = share_of_rate(at, len(batches), _WARM_UP_SHARE)
                 loss += descent.step(batches[at], usual_count, rate_share)
             figures = measure(network, held_out, plan.batch_frames) if held_out else {}
+            if not isfinite(loss + figures.get("loss", 0)):
+                if not (held_out and rounds):
+                    raise diverged(steps.stop)
+                break
             if not held_out or figures["loss"] < min((r["loss"] for r in rounds), default=inf):
                 state["best"] = deepcopy(network.state_dict())
             figures["training_loss"] = loss / sum(_count(batches[at]) for at in steps)
             rounds.append(figures | {"epoch": plan.epochs * steps.stop / len(batches)})
             state |= {"latest": network.state_dict(), "optimiser": descent.optimiser.state_dict()}
-            torch.save(state, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            save_checkpoint(state, checkpoint)
         losses = {"training": rounds[number]["training_loss"]}
         losses |= {"validation": rounds[number]["loss"]} if held_out else {}
         on_progress(steps.stop / len(batches), number + 1, losses)

@@ -9,7 +9,7 @@ from torch import Tensor
 from detector.audio.clips import OpenAudio
 from detector.entailment.published.network import Network
 from detector.entailment.published.speech import WAV2VEC2, Speech
-from detector.training.published.descent import OnProgress, train
+from detector.training.published.descent import train
 from detector.training.published.frozen import (
     as_clips,
     engine_frames,
@@ -19,6 +19,7 @@ from detector.training.published.frozen import (
 )
 from detector.training.published.plans import Plan
 from detector.training.published.segments import Labelled, Task, balanced
+from detector.training.steps import OnProgress
 
 _TEXT_SHARE = 0.15  # of the frozen parts' time
 

@@ -10,9 +10,10 @@ from detector.entailment.published.language import frozen_bert, text_means
 from detector.entailment.published.network import Network, confidence_frames
 from detector.entailment.published.speech import WAV2VEC2, Speech
 from detector.errors import BadInputError
-from detector.training.published.descent import Descent, batches_by_length, measure, train
+from detector.training.published.descent import Descent, measure, train
 from detector.training.published.frozen import Clip
 from detector.training.published.plans import Plan
+from detector.training.steps import batches_by_length
 from detector.transcripts.values import Word
 
 PLAN = Plan(epochs=60, batch_frames=1000, encoder_rate=1e-3)
@@ -118,6 +119,19 @@ def test_the_weights_of_the_lowest_held_out_loss_are_kept(tmp_path):
     rounds = train(network, batch, contrary, PLAN, 0, tmp_path / "checkpoint", lambda *_: None)
     assert rounds[0]["loss"] < rounds[-1]["loss"]
     assert measure(network, contrary, 1000)["loss"] == pytest.approx(rounds[0]["loss"])
+
+
+def test_a_fit_that_diverges_is_refused_unless_an_earlier_round_stands_in(tmp_path):
+    batch, network = confidence_batch(), Network(None)
+
+    def spoil_after_a_round(_done, round_number, _losses):
+        if round_number:
+            network.text.bias.data[:] = torch.nan
+
+    rounds = train(network, batch, batch, PLAN, 0, tmp_path / "one", spoil_after_a_round)
+    assert [past["loss"] for past in rounds] == [measure(network, batch, 1000)["loss"]]
+    with pytest.raises(BadInputError, match="stopped being a number"):
+        train(network, batch, [], PLAN, 0, tmp_path / "other", spoil_after_a_round)
 
 
 def test_batches_hold_every_clip_once_with_little_padding():

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
 
+from detector.errors import BadInputError
 from detector.training.adaptation.examples import (
     Example,
     Target,
@@ -16,7 +17,7 @@ from detector.training.adaptation.examples import (
     selected_runs,
     stacked,
 )
-from detector.training.adaptation.fitting import DivergedError, Plan, fit
+from detector.training.adaptation.fitting import Plan, fit
 from detector.training.adaptation.pauses import utterance_spans
 
 PLAN = Plan(rate=0.3, batch_frames=12, passes=3)
@@ -89,7 +90,7 @@ def test_a_checkpoint_of_other_examples_is_not_resumed(tmp_path):
 def test_a_loss_that_is_no_number_is_refused_and_spoils_no_weight(tmp_path):
     top, spoilt = Tiny(), example(1, 2)
     spoilt.frames[0, 0] = torch.nan
-    with pytest.raises(DivergedError):
+    with pytest.raises(BadInputError, match="stopped being a number"):
         fit(top, top.loss, [[*examples(), spoilt]], [], PLAN, tmp_path)
     assert has_weights_of(top, Tiny())
 
