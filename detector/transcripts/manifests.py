@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import isfinite
 from pathlib import Path
 
 from detector.errors import BadInputError
@@ -72,11 +73,11 @@ def read_entries(path: Path, required: Sequence[str] = ("id", "audio")) -> list[
 def _entry(fields: object, folder: Path, required: Sequence[str]) -> Entry:
     if not isinstance(fields, dict):
         raise ValueError("is not a JSON object")
-    given = {
-        key.lower(): str(v) for key, v in fields.items() if isinstance(v, str | int) and v != ""
-    }
-    for key in ("id", "audio", "transcript", "reference"):
-        if (key in required and key not in given) or "\0" in given.get(key, ""):
+    values = {key.strip().lower(): value for key, value in fields.items()}
+    given = {key: text for key, value in values.items() if (text := _as_text(value))}
+    for key in ("id", "audio", "transcript", "reference", "group", "split"):
+        is_nested = bool(values.get(key)) and isinstance(values[key], list | dict)
+        if (key in required and key not in given) or is_nested or "\0" in given.get(key, ""):
             raise ValueError(f'has no usable "{key}"')
     if _UNFIT_FOR_A_FILE_NAME.search(given["id"]):
         raise ValueError("has an id that cannot be a file's name")
@@ -90,3 +91,10 @@ def _entry(fields: object, folder: Path, required: Sequence[str]) -> Entry:
         given.get("split", "").strip().lower() or None,
         given,
     )
+
+
+def _as_text(value: object) -> str:
+    """From a column of whole numbers with a gap in it, pandas writes 7.0 for 7."""
+    if isinstance(value, float):
+        return str(value).removesuffix(".0") if isfinite(value) else ""
+    return str(value) if isinstance(value, str | int) else ""

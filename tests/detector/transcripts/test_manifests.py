@@ -23,6 +23,7 @@ def test_paths_are_relative_to_the_manifest_and_other_keys_are_ignored(tmp_path)
         ("id,audio", "is not JSON"),
         ("[]", "is not a JSON object"),
         (json.dumps({"id": "b", "audio": "b.wav"}), 'has no usable "transcript"'),
+        (json.dumps(ROW | {"id": "b", "group": ["x"]}), 'has no usable "group"'),
         (json.dumps(ROW | {"id": "../b"}), "has an id that cannot be a file's name"),
         (json.dumps(ROW | {"id": "A"}), "repeats an earlier id"),
     ],
@@ -41,6 +42,13 @@ def test_any_line_ending_parts_rows_and_an_array_is_told_what_it_is(tmp_path):
     path.write_text(json.dumps(rows, indent=2))
     with pytest.raises(BadInputError, match="a JSON array"):
         read_manifest(path)
+
+
+def test_numbers_are_read_as_pandas_writes_them(tmp_path):
+    row = ROW | {"id": 12.0, "group": 7.0, "reference": float("nan")}
+    (tmp_path / "rows.jsonl").write_text(json.dumps(row))
+    [entry] = read_entries(tmp_path / "rows.jsonl")
+    assert (entry.id, entry.group, entry.reference) == ("12", "7", None)
 
 
 def test_a_row_for_checking_needs_no_transcript_and_keeps_its_other_keys(tmp_path):
