@@ -10,10 +10,17 @@ from detector.lexicon.terms import Lexicon, Term, shipped_lexicon
 from detector.transcripts.text_files import read_text_file
 from detector.transcripts.words import is_spoken
 
-_GROUPS = {name.lower(): group for group in Group for name in (group.value, group.name)}
+_GROUPS = {
+    name.lower().removesuffix("s"): group for group in Group for name in (group.value, group.name)
+}
 _PADDING = ' \t,;"'
 _LINE = re.compile(r"(?P<text>.*)[\t,;](?P<group>[^\t,;]*)")
-_HEADING = re.compile(r"\b(group|category|type|class|terms?|vocabulary)\b", re.IGNORECASE)
+# A title or a header, but not "type 2 diabetes", "blood group" or "full term".
+_HEADING = re.compile(
+    r"(term|word|name|drug|medication)s?|.*\b(terms|vocabulary)\b[^\t,;]*"
+    r"|.*[\t,;][^\t,;]*\b(group|category|type|class|kind)",
+    re.IGNORECASE,
+)
 
 
 class Kind(NamedTuple):
@@ -37,9 +44,12 @@ def parse_vocabulary(text: str, name: str, default: Kind | None = None) -> list[
     """
     terms: list[Term] = []
     for number, line in enumerate(text.splitlines(), 1):
-        if term := _term(line.strip(_PADDING), default):
+        line = line.strip(_PADDING)
+        if not line or (not terms and _HEADING.fullmatch(line)):
+            continue
+        if term := _term(line, default):
             terms.append(term)
-        elif line.strip(_PADDING) and (terms or not _HEADING.search(line)):
+        else:
             shape = "one term, alone or" if default else "a term"
             cause = f"line {number} is not {shape} followed by one of: {', '.join(Group)}"
             raise BadInputError(name, cause)
@@ -54,5 +64,5 @@ def as_term(text: str, kind: Kind) -> Term | None:
 def _term(line: str, default: Kind | None) -> Term | None:
     if not (found := _LINE.fullmatch(line)):
         return as_term(line, default) if default else None
-    group = _GROUPS.get(found["group"].strip(_PADDING).lower())
+    group = _GROUPS.get(found["group"].strip(_PADDING).lower().removesuffix("s"))
     return as_term(found["text"], Kind(group, is_drug=group == Group.DRUGS)) if group else None

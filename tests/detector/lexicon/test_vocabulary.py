@@ -3,7 +3,7 @@ import pytest
 from detector.errors import BadInputError
 from detector.lexicon.groups import Group
 from detector.lexicon.terms import Term
-from detector.lexicon.vocabulary import read_vocabulary
+from detector.lexicon.vocabulary import Kind, parse_vocabulary, read_vocabulary
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def read(tmp_path):
     [
         "Zorvex\tChemicals & Drugs\nfracture, open\tDisorders",
         '\ufeffTerm,Group\r\nZorvex,drugs,\r\n,,\r\n"fracture, open","DISORDERS"\r\n',
-        "Our vocabulary\n\nterm;group\n Zorvex ; drugs\nfracture,  open;disorders\n",
+        "Our vocabulary\n\nterm;group\n Zorvex ; drug\nfracture,  open;disorders\n",
     ],
 )
 def test_terms_are_read_as_spreadsheets_save_them(read, text):
@@ -32,8 +32,19 @@ def test_terms_are_read_as_spreadsheets_save_them(read, text):
 
 @pytest.mark.parametrize(
     ("text", "line"),
-    [("Zorvex,pills", 1), ("Zorvex", 1), ("Zorvex,drugs\n\nulna", 3), ("--,drugs", 1)],
+    [
+        ("Zorvex,pills", 1),
+        ("type 2 diabetes,illness", 1),
+        ("blood group", 1),
+        ("Zorvex,drugs\n\nulna", 3),
+        ("--,drugs", 1),
+    ],
 )
 def test_a_line_without_a_term_and_its_group_is_refused(read, text, line):
     with pytest.raises(BadInputError, match=f"terms.csv: line {line} .*Anatomy"):
         read(text)
+
+
+def test_the_header_of_a_single_column_is_no_term():
+    terms = parse_vocabulary("Term\nfull term", "list", Kind(Group.PHYSIOLOGY, is_drug=False))
+    assert [term.text for term in terms] == ["full term"]
