@@ -20,7 +20,7 @@ from detector.transcripts.plain_text import read_plain_text
 from detector.transcripts.text_files import decode_text, read_bytes, require_small
 from detector.transcripts.unclear import unmarked
 from detector.transcripts.values import Segment, Transcript, Word
-from detector.transcripts.words import without_stray_marks
+from detector.transcripts.words import without_blank_confidences, without_stray_marks
 
 TRANSCRIPT_SUFFIXES = (
     ".json", ".jsonl", ".vtt", ".srt", ".sbv", ".ctm", ".textgrid", ".csv", ".tsv", ".docx", ".txt",
@@ -141,7 +141,8 @@ def _refuse_other_text(text: str) -> None:
 
 
 def _checked(segments: Sequence[Segment]) -> Transcript:
-    transcript = Transcript(tuple(map(Segment.with_span, without_stray_marks(segments))))
+    segments = without_stray_marks(without_blank_confidences(segments))
+    transcript = Transcript(tuple(map(Segment.with_span, segments)))
     words = transcript.words
     if not words:
         raise UnreadableError("the transcript has no words")

@@ -87,6 +87,17 @@ def confidence(value: Any) -> float | None:
     return score if score is not None and 0 <= score <= 1 else None
 
 
+def without_blank_confidences(segments: Sequence[Segment]) -> Sequence[Segment]:
+    """Some of Azure's modes score nothing and write 0, which would put every word in doubt."""
+    scores = (word.confidence for segment in segments for word in segment.words)
+    if set(scores) - {None} != {0}:
+        return segments
+    return [
+        replace(segment, words=tuple(replace(word, confidence=None) for word in segment.words))
+        for segment in segments
+    ]
+
+
 def joined(pieces: Sequence[Word]) -> Word:
     """One word from the pieces in which an engine listed it."""
     if len(pieces) == 1:

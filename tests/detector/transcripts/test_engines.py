@@ -324,3 +324,13 @@ def test_whisper_cpp_with_a_token_in_each_segment_gives_whole_words():
 def test_json_that_holds_no_transcript_is_refused_with_its_cause(document, cause):
     with pytest.raises(BadInputError, match=f"^visit.json: .*{cause}"):
         read(document)
+
+
+@pytest.mark.parametrize(("scores", "read"), [([0, 0], [None, None]), ([0, 0.9], [0, 0.9])])
+def test_confidences_that_are_all_zero_are_none(scores, read):
+    words = [
+        {"Word": word, "Offset": at, "Duration": 1, "Confidence": score}
+        for at, (word, score) in enumerate(zip(["any", "pain"], scores, strict=True))
+    ]
+    result = {"NBest": [{"Display": "Any pain?", "Words": words}]}
+    assert [word.confidence for word in read_transcript(json.dumps(result).encode()).words] == read
