@@ -119,12 +119,17 @@ def _has_screen_names(lines: Sequence[str]) -> bool:
 
 
 def _with_colons_for_dashes(lines: Sequence[str]) -> Sequence[str]:
-    """Where most lines are like "Doctor - Any pain?", and not all are one speaker's."""
+    """Where two roles open most lines or take turns, as in "Doctor - Any pain?"."""
     matches = enumerate(map(_BEFORE_DASH.fullmatch, lines))
-    turns = {at: match for at, match in matches if match and is_a_role(match[1])}
-    if 2 * len(turns) <= len(lines) or len({turn[1] for turn in turns.values()}) < 2:
+    turns = {at: match for at, match in matches if match and _may_be_a_role(match[1])}
+    cast = {turn[1] for turn in turns.values()}
+    if len(cast) < 2 or (2 * len(turns) <= len(lines) and len(turns) == len(cast)):
         return lines
     return [turns[at].expand(r"\1:\2") if at in turns else line for at, line in enumerate(lines)]
+
+
+def _may_be_a_role(label: str) -> bool:
+    return is_a_role(label) or label.lower() in _INITIALS
 
 
 def _sure_name(label: re.Match[str]) -> str:

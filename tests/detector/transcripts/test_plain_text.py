@@ -76,6 +76,8 @@ def test_a_heading_within_a_dialogue_stays_with_its_speaker(line):
 def test_a_dash_ends_a_label_only_where_roles_take_turns_before_one():
     dialogue = "Doctor - Any pain - at all?\nPatient \u2013 No."
     assert turns(dialogue) == [("Doctor", "Any pain - at all?"), ("Patient", "No.")]
+    wrapped = "D - Any pain\nor fever\nat night?\nP - No,\nnone.\nD - Good."
+    assert [speaker for speaker, _ in turns(wrapped)] == ["D", "D", "D", "P", "P", "D"]
     assert turns("Doctor - it hurts.\nWhere?")[0][0] is None
 
 
