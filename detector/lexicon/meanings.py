@@ -8,6 +8,11 @@ def _words(text: str) -> frozenset[str]:
 
 
 NEGATIONS = _words("no not never none nothing nobody neither nor without denies denied negative")
+# An answer of only these words denies nothing but what was asked: "not that I know of".
+IN_DENIALS = _words("""
+    no not never none nothing i it there that do does did have has had am is was been
+    think believe know of so really at all
+""")
 AFFIRMATIONS = _words("yes yeah")
 SIDES = _words("left right")
 ALLERGY = _words("allergy allergies allergic anaphylaxis anaphylactic intolerant")

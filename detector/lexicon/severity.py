@@ -12,6 +12,7 @@ from detector.text.murmurs import with_murmurs_spelt_out
 
 PASSAGE_WORDS = 6
 _CONTEXT_WORDS = 3
+_DENIAL_WORDS = 6
 _NEEDS_COMPANY = frozenset(["one", "point", "half", "quarter", "once"])  # "the blue one"
 _SIDED = frozenset(["side", "sided", "hand", "upper", "lower", "one"])
 _DENIAL_OPENERS = frozenset(["i", "it", "there", "not", "never", "nothing", "none"])
@@ -112,7 +113,8 @@ def assess(
     lexicon: Lexicon,
 ) -> Assessment:
     """`before` and `after` are the transcript's words on each side, as written."""
-    if not written and _is_restart(plain_words(list(said)), before):
+    is_restart = not written and _is_restart(plain_words(list(said)), before)
+    if is_restart or _is_spare_no(written, said, before, after, lexicon):
         return Assessment(Severity.MINOR, None, "")
     before, after = before[-_CONTEXT_WORDS:], after[:_CONTEXT_WORDS]
     ours, theirs = (_Version(before, tokens, after, lexicon) for tokens in (written, said))
@@ -144,6 +146,25 @@ def _is_restart(said: list[str], before: Sequence[str]) -> bool:
         return False
     is_repeat = plain_words(list(before[-len(said) :]))[-len(said) :] == said
     return is_repeat and meanings.NUMBERS.isdisjoint(said)
+
+
+def _is_spare_no(
+    written: Sequence[str],
+    said: Sequence[str],
+    before: Sequence[str],
+    after: Sequence[str],
+    lexicon: Lexicon,
+) -> bool:
+    """The last word of "Any fever? I don't think so, no." adds nothing, written or not."""
+    if (written and said) or plain_words([*written, *said]) != ["no"]:
+        return False
+    near = before[-_DENIAL_WORDS - 1 :]
+    asked = max((at for at, token in enumerate(near) if token.endswith("?")), default=len(near))
+    denial = set(plain_words(list(near[asked + 1 :])))
+    is_denied = denial <= meanings.IN_DENIALS and not denial.isdisjoint(meanings.NEGATIONS)
+    # Otherwise it may be the "no" of "not really, no cough".
+    is_last = not after or (after[0][0].isupper() and not lexicon.term_words(after[:3])[0])
+    return is_denied and not near[-1][-1].isalnum() and is_last
 
 
 def _critical_change(ours: _Version, theirs: _Version) -> str:
