@@ -11,6 +11,7 @@ import numpy as np
 
 from detector.text.alignment import Difference, differences
 from detector.text.comparable import comparable
+from detector.text.dictation import LAST_WORDS, dictated_count
 from detector.text.murmurs import find_murmurs, says_no
 from detector.text.spoken import Reading, token_readings
 
@@ -70,6 +71,7 @@ def compare(tokens: list[str], other_tokens: list[str]) -> Comparison:
     ours = _best_read(ours, choices, theirs)
     reread = {at for at, said in enumerate(ours.spoken) if said != choices[at][0]}
     theirs = _best_read(theirs, other_choices, ours, reread)
+    ours, theirs = _without_dictated_marks(ours, theirs), _without_dictated_marks(theirs, ours)
     ours, theirs = _with_answers(ours, theirs), _with_answers(theirs, ours)
     ours, theirs = _with_real_repeats(ours, theirs), _with_real_repeats(theirs, ours)
     aligned = differences(ours.words, theirs.words)
@@ -114,6 +116,21 @@ def _best_read(
             may_be_unsaid = not other_count and () in choices[token]
             spoken[token] = held or (() if may_be_unsaid else spoken[token])
     return _side(side.tokens, spoken)
+
+
+def _without_dictated_marks(side: Side, other: Side) -> Side:
+    """A spoken "comma" is like a filler where the other side has the mark in its place."""
+    if LAST_WORDS.isdisjoint(side.words):
+        return side
+    dictated: set[int] = set()
+    for found in differences(side.words, other.words):
+        if found.other_stop:
+            token = other.tokens[other.owners[found.other_stop - 1]]
+            before = side.words[found.first - 1] if found.first else ""
+            count = dictated_count(before, side.words[found.first : found.stop], token)
+            dictated.update(side.owners[found.stop - count : found.stop])
+    spoken = [() if at in dictated else said for at, said in enumerate(side.spoken)]
+    return _side(side.tokens, spoken) if dictated else side
 
 
 def _with_answers(side: Side, other: Side) -> Side:

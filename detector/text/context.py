@@ -1,7 +1,7 @@
 """Tokens whose reading depends on their case, their shape or their neighbours."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -17,6 +17,12 @@ _DOTTED_TIME = r"^(\d\d?)\.([0-5]\d)"
 _HALF_DAY = r"[ap]\.?m\b"
 _FEET = r"(?<=\d)['\u2019\u2032]"
 _INCHES = r"(?:[\"\u201d\u2033]|'')"
+_NOTE_WORDS = 4
+_NOISE = (
+    "inaudible|unintelligible|crosstalk|silence|pause|noise|music|laugh(s|ing|ter)|cough(s|ing)"
+    "|sighs|clears throat"
+)
+_NOTE = re.compile(rf"\[[^\[\]]*\b({_NOISE})\b[^\[\]]*\]\W*", re.IGNORECASE)
 _BROKEN_OFF = re.compile(r"([a-z]+)-")
 
 
@@ -37,6 +43,7 @@ _RULES = (
     _Rule(
         r"^mm\b(?!-h)", ("millimeters", "millimeter"), before=f"{_NUMBER_WORD}$", after="(?!h+m)"
     ),
+    _Rule(r"^(um|mm|uh)-hum+\b", ("mm-hmm",)),
     _Rule(r"^oh?\b", (_SAME, "zero"), after=_NUMBER_WORD),
     _Rule(r"^oh?\b", (_SAME, "zero"), before=f"{_NUMBER_WORD}$"),
     _Rule(r"^o(?=2\b)", ("o ", "zero ")),
@@ -73,10 +80,22 @@ _RULES = (
 )
 
 
-def spellings_in_context(tokens: Sequence[str], at: int) -> list[str]:
+def noted_tokens(tokens: Sequence[str]) -> set[int]:
+    """Those of notes such as "[inaudible 00:03:12]". A note of one token needs no context."""
+    return {
+        at
+        for first, token in enumerate(tokens)
+        if token.startswith("[") and "]" not in token
+        for stop in range(first + 2, min(first + _NOTE_WORDS, len(tokens)) + 1)
+        if _NOTE.fullmatch(" ".join(tokens[first:stop]))
+        for at in range(first, stop)
+    }
+
+
+def spellings_in_context(tokens: Sequence[str], at: int, notes: Container[int]) -> list[str]:
     """Ways to write token `at` that need no context to be read. The likeliest is first."""
     token = tokens[at]
-    if _is_false_start(token, tokens[at + 1 : at + 3]):
+    if _is_false_start(token, tokens[at + 1 : at + 3]) or at in notes:
         return ["", token]
     for rule in _rules_for(token):
         before, after = tokens[at - 1] if at else "", "".join(tokens[at + 1 : at + 2])

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice, product
 
 from detector.text.abbreviations import ABBREVIATIONS, CURRENCIES, UNITS
-from detector.text.context import spellings_in_context
+from detector.text.context import noted_tokens, spellings_in_context
 from detector.text.numbers import NUMBER, number_readings
 
 Reading = tuple[str, ...]
@@ -44,10 +44,11 @@ def readings(token: str, after_number: bool = False) -> tuple[Reading, ...]:
 
 
 def token_readings(tokens: list[str]) -> list[tuple[Reading, ...]]:
+    notes = noted_tokens(tokens)
     return [
         tuple(
             said
-            for spelling in spellings_in_context(tokens, at)
+            for spelling in spellings_in_context(tokens, at, notes)
             for said in readings(spelling, before[-1:].isdigit())
         )
         for at, before in enumerate(["", *tokens][:-1])

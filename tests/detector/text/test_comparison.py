@@ -50,7 +50,9 @@ the pain is gone | the pain's gone
 let us see | let's see
 diarrhoea | diarrhea
 x-ray | xray | X ray
-Any pain? Mm-hmm. | any pain yeah | any pain uh huh
+Any pain? Mm-hmm. | any pain yeah | any pain uh huh | any pain um-hum
+it hurts here | it hurts [inaudible 00:03:12] here | it hurts [MUSIC PLAYING]. Here
+Alert, no fever. Plan | alert comma no fever period plan | alert no fever full stop new line plan
 Any pain? Uh-uh. | any pain no | any pain uh uh
 """
 DIFFERENT = """
@@ -81,6 +83,10 @@ type I | type II
 give it IV | give it four
 metformin ER | metformin
 can | can't
+her last. Was | her last period was
+a cyst in the sigmoid: | a cyst in the sigmoid colon
+no fever plan | no fever period plan
+I take | I take [ten mg]
 Any pain? Mm-hmm. | any pain | any pain no | any pain uh-uh
 Any pain? Uh-uh. | any pain | any pain yeah
 any pain mm-hmm | any pain uh-uh
