@@ -10,7 +10,8 @@ from lexicon import measure, timed
 
 from detector.lexicon.groups import Group
 from detector.lexicon.sound_alikes import SoundAlikes
-from detector.lexicon.terms import Lexicon, Term, pack_table, read_table, shipped_lexicon
+from detector.lexicon.table import Term, pack_table, read_table
+from detector.lexicon.terms import Lexicon, shipped_lexicon
 from detector.lexicon.umls import read_umls
 
 NAMES = 1_100_000

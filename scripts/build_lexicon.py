@@ -6,7 +6,8 @@ from pathlib import Path
 
 from lexicon_build.assembly import assemble
 
-from detector.lexicon.terms import SHIPPED_LEXICON, Table, pack_table
+from detector.lexicon.table import Table, pack_table
+from detector.lexicon.terms import SHIPPED_LEXICON
 
 CREDIT = """\
 Earmark's lexicon, written by scripts/build_lexicon.py.

@@ -15,7 +15,7 @@ from detector.entailment.rivals import Rival, RivalFinder
 from detector.entailment.table import Floats, Table
 from detector.entailment.wording import add_wording
 from detector.lexicon.frequency import frequency
-from detector.lexicon.terms import Term
+from detector.lexicon.table import Term
 from detector.transcripts.values import Word
 
 _UNSURE = np.log(0.3)

@@ -12,7 +12,7 @@ from detector.entailment.rivals import Rival, RivalFinder
 from detector.entailment.table import Table
 from detector.lexicon.frequency import frequency
 from detector.lexicon.sounds import sound_likeness
-from detector.lexicon.terms import Term
+from detector.lexicon.table import Term
 
 _NATS_A_TIER = 2  # how much better a rarer term has to fit
 

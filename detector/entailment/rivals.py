@@ -10,7 +10,8 @@ from detector.entailment.fit import Place
 from detector.entailment.pairing import Dispute, Pairing
 from detector.lexicon.frequency import frequency
 from detector.lexicon.sound_alikes import SoundAlikes
-from detector.lexicon.terms import Lexicon, Term
+from detector.lexicon.table import Term
+from detector.lexicon.terms import Lexicon
 from detector.text.spoken import readings
 
 MAX_PHRASE_WORDS = 8

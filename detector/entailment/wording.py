@@ -9,7 +9,7 @@ from detector.entailment.rivals import RivalFinder
 from detector.entailment.table import Table
 from detector.lexicon import meanings
 from detector.lexicon.frequency import frequency
-from detector.lexicon.terms import Term
+from detector.lexicon.table import Term
 from detector.text.comparison import Side
 from detector.text.segmenting import ends_sentence
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from detector.lexicon.spelling import singular
-from detector.lexicon.terms import Lexicon, Term
+from detector.lexicon.table import Term
+from detector.lexicon.terms import Lexicon
 from detector.text.comparison import Comparison, Side
 
 _PUNCTUATION = '.,;:?!"\u2026'

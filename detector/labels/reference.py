@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from detector.lexicon.severity import Assessment, assess
 from detector.lexicon.spelling import singular
-from detector.lexicon.terms import Lexicon, Term
+from detector.lexicon.table import Term
+from detector.lexicon.terms import Lexicon
 from detector.text.comparison import Comparison, Side, compare
 
 _MIN_WITNESSES = 3

@@ -7,7 +7,8 @@ from pathlib import Path
 from detector.lexicon.frequency import frequency
 from detector.lexicon.groups import Group
 from detector.lexicon.spelling import is_acronym, singulars, term_key
-from detector.lexicon.terms import Commonness, Lexicon, Term
+from detector.lexicon.table import Commonness, Term
+from detector.lexicon.terms import Lexicon
 
 STOP_LIST = Path(__file__).with_name("stop_list.txt")
 _MAX_WORDS = 5

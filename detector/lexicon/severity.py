@@ -6,7 +6,8 @@ from functools import cached_property
 
 from detector.lexicon import meanings
 from detector.lexicon.groups import Group, Severity
-from detector.lexicon.terms import Lexicon, Term
+from detector.lexicon.table import Term
+from detector.lexicon.terms import Lexicon
 from detector.text.comparable import plain_words
 from detector.text.murmurs import with_murmurs_spelt_out
 

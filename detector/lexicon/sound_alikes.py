@@ -11,7 +11,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from detector.lexicon.sounds import broadly, pronounce, similarities
-from detector.lexicon.terms import Commonness, Lexicon, Table, Term, term_of
+from detector.lexicon.table import Commonness, Table, Term, term_of
+from detector.lexicon.terms import Lexicon
 
 # How many terms of each tier are compared closely, and how much nearer they must be to win.
 _SHORTLIST = {Commonness.EVERYDAY: 400, Commonness.COMMON: 20, Commonness.OBSCURE: 10}

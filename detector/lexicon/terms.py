@@ -1,21 +1,18 @@
-"""Medical terms, and where a transcript mentions them."""
+"""Looks medical terms up, and finds where a transcript mentions them."""
 
-import gzip
 import hashlib
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cache, cached_property
 from heapq import nsmallest
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from detector.lexicon.frequency import frequency
-from detector.lexicon.groups import Group
 from detector.lexicon.senses import has_everyday_sense, is_medical_sense
 from detector.lexicon.spelling import is_acronym, singulars, term_key, word_parts
+from detector.lexicon.table import Table, Term, likeliest_first, read_table, term_of
 
 SHIPPED_LEXICON = Path(__file__).with_name("lexicon.tsv.gz")
 
@@ -24,26 +21,6 @@ _LONGEST_ACRONYM = 6
 _ENDS_PHRASE = re.compile(r"[.?!,;:\u2026\u2014]\W*$|--$")
 _ABBREVIATION = re.compile(r"\W*(?:(?:[A-Za-z]\.)+|St\.)$")  # "E. coli", "St. John's wort"
 _CAPITALS = re.compile(r"\W*([A-Z]+)(?:['\u2019]?s)?\W*")
-
-
-class Commonness(IntEnum):
-    """How likely a term is to be said in a consultation; the likeliest sorts first."""
-
-    EVERYDAY = 0
-    COMMON = 1
-    OBSCURE = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Term:
-    text: str  # as written in the middle of a sentence
-    group: Group
-    is_drug: bool = False  # names one drug, rather than a class or a form
-    commonness: Commonness = Commonness.EVERYDAY
-
-
-_GROUPS = {group.value: group for group in Group}
-_TIERS = {f"{tier:d}": tier for tier in Commonness}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,45 +34,6 @@ class _Word(NamedTuple):
     key: str
     capitals: str  # the acronym that it may be, or empty
     ends_phrase: bool
-
-
-class Table:
-    """Terms as sorted lines that each start with a key.
-
-    A million of them load in a moment, in a fraction of the memory that as many objects take.
-    """
-
-    def __init__(self, lines: Iterable[str]) -> None:
-        self.lines = sorted(lines)
-
-    @classmethod
-    def of(cls, terms: Mapping[str, Term]) -> "Table":
-        return cls(line_of(key, term) for key, term in terms.items())
-
-    def get(self, key: str) -> Term | None:
-        line = self.first_starting_with(f"{key}\t")
-        return term_of(line) if line else None
-
-    def first_starting_with(self, start: str) -> str | None:
-        at = bisect_left(self.lines, start)
-        return self.lines[at] if at < len(self.lines) and self.lines[at].startswith(start) else None
-
-    def all_starting_with(self, start: str) -> list[str]:
-        first, stop = (bisect_left(self.lines, edge) for edge in (start, f"{start}\U0010ffff"))
-        return self.lines[first:stop]
-
-
-def _likeliest_first(line: str) -> tuple[str, int]:
-    return line[-1], line.index("\t")  # its commonness, and the length of its key
-
-
-def line_of(key: str, term: Term) -> str:
-    return f"{key}\t{term.text}\t{term.group}\t{term.is_drug:d}\t{term.commonness:d}"
-
-
-def term_of(line: str) -> Term:
-    _, text, group, is_drug, commonness = line.split("\t")
-    return Term(text, _GROUPS[group], is_drug == "1", _TIERS[commonness])
 
 
 class Lexicon:
@@ -147,7 +85,7 @@ class Lexicon:
             term_of(line)
             for table in self.tables
             for start in starts
-            for line in nsmallest(limit, table.all_starting_with(start), key=_likeliest_first)
+            for line in nsmallest(limit, table.all_starting_with(start), key=likeliest_first)
             if not self.hides(table, line)
         }
         return nsmallest(
@@ -245,16 +183,6 @@ def _is_in_medical_company(words: list[_Word], index: int) -> bool:
     before = words[index - 1].key if index and not words[index - 1].ends_phrase else ""
     after = words[index + 1].key if index + 1 < len(words) and not word.ends_phrase else ""
     return is_medical_sense(word.key, before, after)
-
-
-def pack_table(table: Table, credit: str) -> bytes:
-    lines = [*(f"# {line}" for line in credit.splitlines()), *table.lines]
-    return gzip.compress("\n".join(lines).encode(), mtime=0)
-
-
-def read_table(file: BinaryIO) -> Table:
-    with gzip.open(file, "rt", encoding="utf-8", newline="\n") as lines:
-        return Table(line.removesuffix("\n") for line in lines if line[0] != "#")
 
 
 @cache

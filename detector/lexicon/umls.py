@@ -8,7 +8,8 @@ from pathlib import Path
 from detector.errors import BadInputError
 from detector.lexicon.groups import Group
 from detector.lexicon.guards import spoken_term
-from detector.lexicon.terms import Table, Term, line_of, shipped_lexicon, term_of
+from detector.lexicon.table import Table, Term, line_of, term_of
+from detector.lexicon.terms import shipped_lexicon
 
 Advance = Callable[[int], None]
 

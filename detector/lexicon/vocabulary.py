@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from detector.errors import BadInputError
 from detector.lexicon.groups import Group
-from detector.lexicon.terms import Lexicon, Term, shipped_lexicon
+from detector.lexicon.table import Term
+from detector.lexicon.terms import Lexicon, shipped_lexicon
 from detector.transcripts.text_files import read_text_file
 from detector.transcripts.words import is_spoken
 

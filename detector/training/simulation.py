@@ -9,7 +9,8 @@ import numpy as np
 
 from detector.lexicon import meanings
 from detector.lexicon.sound_alikes import SoundAlikes
-from detector.lexicon.terms import Commonness, Lexicon
+from detector.lexicon.table import Commonness
+from detector.lexicon.terms import Lexicon
 from detector.text.segmenting import ends_sentence
 from detector.text.spoken import readings
 from detector.training.neighbours import Choices, Neighbours

@@ -10,7 +10,8 @@ from django.db.models import Subquery
 
 from detector.checking.sensitivity import Sensitivity
 from detector.errors import SetupError
-from detector.lexicon.terms import Lexicon, read_table, shipped_lexicon
+from detector.lexicon.table import read_table
+from detector.lexicon.terms import Lexicon, shipped_lexicon
 from reviewapp.accounts.models import Team
 from reviewapp.common.files import open_stored
 from reviewapp.registry.models import UmlsImport, VocabularyTerm

@@ -4,7 +4,7 @@ from django.utils import timezone
 from detector.checking.sensitivity import Sensitivity
 from detector.entailment.card import Card
 from detector.lexicon.groups import Group
-from detector.lexicon.terms import Term
+from detector.lexicon.table import Term
 from detector.lexicon.vocabulary import Kind
 from reviewapp.accounts.models import Team, User
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.core.files.base import ContentFile
 from django.db import transaction
 
-from detector.lexicon.terms import pack_table, term_of
+from detector.lexicon.table import pack_table, term_of
 from detector.lexicon.umls import Advance, read_umls
 from reviewapp.common.files import remove_on_commit, storing_files
 from reviewapp.registry.models import UmlsImport

@@ -11,7 +11,8 @@ from django.db.models import Q, QuerySet
 
 from detector.errors import BadInputError
 from detector.lexicon.spelling import term_key
-from detector.lexicon.terms import Term, shipped_lexicon
+from detector.lexicon.table import Term
+from detector.lexicon.terms import shipped_lexicon
 from detector.lexicon.vocabulary import Kind, as_term, parse_vocabulary
 from detector.transcripts.text_files import decode_text
 from reviewapp.registry.models import TeamSettings, VocabularyTerm

@@ -11,7 +11,8 @@ from detector.lexicon.frequency import frequency
 from detector.lexicon.groups import Group
 from detector.lexicon.guards import spoken_term
 from detector.lexicon.spelling import is_acronym, term_key
-from detector.lexicon.terms import Commonness, Lexicon, Table, Term
+from detector.lexicon.table import Commonness, Table, Term
+from detector.lexicon.terms import Lexicon
 from lexicon_build import mesh, ndc
 from lexicon_build.own_lists import own_entries
 

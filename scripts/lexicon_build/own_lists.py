@@ -11,7 +11,7 @@ from detector.lexicon.frequency import frequency
 from detector.lexicon.groups import Group
 from detector.lexicon.guards import listed_words
 from detector.lexicon.spelling import term_key
-from detector.lexicon.terms import Commonness, Term
+from detector.lexicon.table import Commonness, Term
 
 LISTS = Path(__file__).with_name("lists")
 RARER_PLURAL = 0.5  # on the Zipf scale, so about a third as common

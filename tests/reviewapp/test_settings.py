@@ -9,7 +9,8 @@ from django.core.management import CommandError, call_command
 from detector.entailment.card import SHIPPED_MODEL, read_card
 from detector.errors import SetupError
 from detector.lexicon.groups import Group
-from detector.lexicon.terms import Term, shipped_lexicon
+from detector.lexicon.table import Term
+from detector.lexicon.terms import shipped_lexicon
 from reviewapp.accounts.models import AccessEvent
 from reviewapp.registry import vocabulary
 from reviewapp.registry.current import detection_for

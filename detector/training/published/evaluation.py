@@ -14,7 +14,8 @@ from detector.checking.checker import Checker
 from detector.hearing.values import Hearing
 from detector.labels.mentions import said_terms
 from detector.lexicon.groups import Group
-from detector.lexicon.terms import Lexicon, Term
+from detector.lexicon.table import Term
+from detector.lexicon.terms import Lexicon
 from detector.text.normalisation import Normalisation
 from detector.training.published.corpus import Case, read_cases, rewritten
 from detector.training.published.figures import (

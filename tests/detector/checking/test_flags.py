@@ -6,7 +6,8 @@ from detector.checking.sensitivity import Sensitivity
 from detector.checking.suggestions import as_written
 from detector.lexicon.groups import Group
 from detector.lexicon.severity import assess
-from detector.lexicon.terms import Term, shipped_lexicon
+from detector.lexicon.table import Term
+from detector.lexicon.terms import shipped_lexicon
 from detector.transcripts.reading import read_transcript_file
 
 DATA = Path(__file__).parents[2] / "data"

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from detector.lexicon.groups import Group
 from detector.lexicon.sound_alikes import SoundAlikes
 from detector.lexicon.sounds import pronounce, similarities
-from detector.lexicon.terms import Commonness, Lexicon, Table, Term, shipped_lexicon
+from detector.lexicon.table import Commonness, Table, Term
+from detector.lexicon.terms import Lexicon, shipped_lexicon
 
 
 @pytest.fixture(scope="module")

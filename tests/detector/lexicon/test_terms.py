@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from detector.lexicon.groups import Group
-from detector.lexicon.terms import Commonness, Term, shipped_lexicon
+from detector.lexicon.table import Commonness, Term
+from detector.lexicon.terms import shipped_lexicon
 
 
 def mentioned(text, lexicon=None):

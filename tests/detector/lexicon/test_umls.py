@@ -4,7 +4,8 @@ import pytest
 
 from detector.errors import BadInputError
 from detector.lexicon.groups import Group
-from detector.lexicon.terms import Commonness, Lexicon, Term, shipped_lexicon
+from detector.lexicon.table import Commonness, Term
+from detector.lexicon.terms import Lexicon, shipped_lexicon
 from detector.lexicon.umls import read_umls
 from tests.umls_rows import name_row, type_row
 

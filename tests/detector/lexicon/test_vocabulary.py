@@ -2,7 +2,7 @@ import pytest
 
 from detector.errors import BadInputError
 from detector.lexicon.groups import Group
-from detector.lexicon.terms import Term
+from detector.lexicon.table import Term
 from detector.lexicon.vocabulary import Kind, parse_vocabulary, read_vocabulary
 
 
