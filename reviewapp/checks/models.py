@@ -10,7 +10,7 @@ from reviewapp.registry.models import ModelVersion
 
 
 class Check(models.Model):
-    """One run of one model version: on the whole text or, as a recheck, on an edited segment."""
+    """One run of one model version: on the whole text or, as a recheck, on edited segments."""
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="checks")
     model_version = models.ForeignKey(ModelVersion, models.PROTECT, related_name="checks")

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from detector.checking import result
 from detector.lexicon.groups import Severity
 from detector.lexicon.terms import Lexicon
 from reviewapp.checks.findings import new_flag, new_scores, place_of
-from reviewapp.checks.models import Check, Flag, Outcome, RecheckRequest
+from reviewapp.checks.models import Check, Flag, Outcome, RecheckRequest, SegmentScores
 from reviewapp.checks.settling import overlap, settle, standing_flags
 from reviewapp.conversations.models.conversation import Conversation
 from reviewapp.conversations.models.text import Revision, Segment
@@ -21,15 +21,16 @@ from reviewapp.jobs.queueing import enqueue, run_again
 from reviewapp.registry.models import ModelVersion
 
 _NEIGHBOURS = 3
+_REACH = 2 * _NEIGHBOURS  # this near, two segments share neighbours and cost less judged together
 
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    """A segment among its neighbours, as they stood when judging began."""
+    """Segments that wait for a recheck among their neighbours, as they stood when judging began."""
 
     conversation: Conversation
     segments: list[Segment]
-    subject: Segment
+    subjects: list[Segment]  # none, if the job only warms the worker
     revision: Revision | None
 
 
@@ -58,12 +59,16 @@ def take_excerpt(conversation_id: int) -> Excerpt:
     """Around the latest change that waits for a recheck or, if none does, the text's start."""
     conversation = Conversation.objects.locked(conversation_id)
     rows = conversation.segments.current()
-    subject = rows.filter(needs_recheck=True).order_by("-stamp").first() or rows[0]
-    spoken = rows.exclude(stored_words=[])
-    before = spoken.filter(position__lt=subject.position).reverse()[:_NEIGHBOURS]
-    after = spoken.filter(position__gt=subject.position)[:_NEIGHBOURS]
-    segments = [*reversed(list(before)), subject, *after]
-    return Excerpt(conversation, segments, subject, conversation.revisions.last())
+    waiting = rows.filter(needs_recheck=True).order_by("-stamp").values_list("position", flat=True)
+    near = [at for at in waiting if abs(at - waiting[0]) <= _REACH] or [0]
+    first, last = min(near), max(near)
+    spoken = ~Q(stored_words=[])
+    before = rows.filter(spoken, position__lt=first).reverse()[:_NEIGHBOURS]
+    inside = list(rows.filter(spoken | Q(needs_recheck=True), position__range=(first, last)))
+    after = rows.filter(spoken, position__gt=last)[:_NEIGHBOURS]
+    segments = [*reversed(list(before)), *inside, *after]
+    subjects = [row for row in inside if row.needs_recheck]
+    return Excerpt(conversation, segments, subjects, conversation.revisions.last())
 
 
 @transaction.atomic
@@ -73,27 +78,42 @@ def store_recheck(
     model_version: ModelVersion,
     lexicon: Lexicon,
 ) -> None:
-    """Nothing is `judged` where there is nothing to compare. Each job takes one segment."""
+    """Nothing is `judged` where there is nothing to compare."""
     conversation = Conversation.objects.locked(excerpt.conversation.pk)
     waiting = conversation.segments.current().filter(needs_recheck=True)
-    if subject := waiting.filter(pk=excerpt.subject.pk, version=excerpt.subject.version).first():
-        if judged:
-            check = Check.objects.create(
-                conversation=conversation,
-                model_version=model_version,
-                revision=excerpt.revision,
-                is_recheck=True,
-            )
-            at = excerpt.segments.index(subject)
-            subject.scores.update(is_current=False)
-            new_scores(check, subject, subject.words, judged[at]).save()
-            found = _flags_that_matter(excerpt.segments, judged, at)
-            _retire_flags(subject, found)
-            _add_flags(check, subject, found, lexicon)
-        waiting.filter(pk=subject.pk).update(needs_recheck=False)
-        settle(conversation, [subject])
-    if waiting.exists():
+    versions = dict(waiting.values_list("pk", "version"))
+    subjects = [row for row in excerpt.subjects if versions.get(row.pk) == row.version]
+    if subjects and judged:
+        check = Check.objects.create(
+            conversation=conversation,
+            model_version=model_version,
+            revision=excerpt.revision,
+            is_recheck=True,
+        )
+        _store_findings(check, subjects, excerpt.segments, judged, lexicon)
+    if subjects:
+        Segment.objects.filter(pk__in=[row.pk for row in subjects]).update(needs_recheck=False)
+        settle(conversation, subjects)
+    if len(versions) > len(subjects):
         request_recheck(conversation)
+
+
+def _store_findings(
+    check: Check,
+    subjects: list[Segment],
+    segments: list[Segment],
+    judged: Sequence[result.CheckedSegment],
+    lexicon: Lexicon,
+) -> None:
+    places = {segments.index(row): row for row in subjects}
+    SegmentScores.objects.filter(segment__in=subjects, is_current=True).update(is_current=False)
+    SegmentScores.objects.bulk_create(
+        new_scores(check, row, row.words, judged[at]) for at, row in places.items()
+    )
+    for at, row in places.items():
+        found = _flags_that_matter(segments, judged, at)
+        _retire_flags(row, found)
+        _add_flags(check, row, found, lexicon)
 
 
 def _flags_that_matter(
@@ -133,9 +153,11 @@ def _retire_flags(segment: Segment, found: list[result.Flag]) -> None:
     lapsed = [
         flag.pk
         for flag, place in standing_flags(segment).items()
-        if flag.outcome == Outcome.OPEN and (place.start, len(place)) not in places
+        if flag.found_by.is_recheck
+        and flag.outcome == Outcome.OPEN
+        and (place.start, len(place)) not in places
     ]
-    Flag.objects.filter(pk__in=lapsed, found_by__is_recheck=True).update(is_current=False)
+    Flag.objects.filter(pk__in=lapsed).update(is_current=False)
 
 
 def _add_flags(check: Check, segment: Segment, found: list[result.Flag], lexicon: Lexicon) -> None:

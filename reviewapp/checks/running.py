@@ -84,7 +84,7 @@ def run_recheck(shipped: Checker, lease: Lease) -> None:
     # fails, the conversation says so and can be retried.
     if hearing is None:
         with lease.committing():
-            if excerpt.subject.needs_recheck:
+            if excerpt.subjects:
                 run_again(conversation.check_job)
         return
     lexicon, sensitivity = detection_for(conversation.team_id)

@@ -166,6 +166,34 @@ def test_a_recheck_passes_a_correction_and_flags_a_slip(api, conversation, run_c
     assert list(kept.values_list("pk", "word_ids")) == first_flags
 
 
+def test_neighbours_that_wait_share_one_recheck(api, conversation, run_checks, recheck):
+    run_checks()
+    first = segments_of(api, conversation)[0]
+    patch(api, first, first["text"].replace("twice", "ten times"))
+    after = recheck(conversation, 2, "was off", "was not off")
+    raised = [[flag["severity"] for flag in each["flags"] if flag["rechecked"]] for each in after]
+    assert raised == [["critical"], [], ["critical"]]
+    assert not any(segment["rechecking"] for segment in after)
+    assert Check.objects.filter(is_recheck=True).count() == 1
+
+
+def test_a_segment_that_changes_during_its_recheck_is_judged_again(
+    api, conversation, checker, run_checks, recheck, monkeypatch
+):
+    run_checks()
+    first, rejudge = segments_of(api, conversation)[0], checker.rejudge
+    corrected = patch(api, first, first["text"].replace("civil court", "Symbicort")).json()
+
+    def slip_then_rejudge(*arguments, **options):
+        patch(api, corrected, corrected["text"].replace("twice", "ten times"))  # stale after once
+        return rejudge(*arguments, **options)
+
+    monkeypatch.setattr(checker, "rejudge", slip_then_rejudge)
+    after = recheck(conversation, 2, "the who", "the flu")
+    assert "ten" in flagged_text(after[0])[0]
+    assert not any(segment["rechecking"] for segment in after)
+
+
 def test_a_recheck_leaves_a_verdict_alone(api, conversation, run_checks, recheck):
     run_checks()
     segment = segments_of(api, conversation)[0]
