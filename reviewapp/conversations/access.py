@@ -10,18 +10,26 @@ def visible_conversations(request: HttpRequest) -> ConversationQuerySet:
     return Conversation.objects.visible_to(signed_in_user(request)).with_status()
 
 
-def find_conversation(request: HttpRequest, pk: int, with_status: bool = True) -> Conversation:
-    """The rows behind its status take longer to fetch than all else that a save reads."""
-    conversation = find_kept(request, pk, with_status)
+def find_conversation(request: HttpRequest, pk: int) -> Conversation:
+    return _with_text(find_kept(request, pk))
+
+
+def find_briefly(request: HttpRequest, pk: int, *fields: str) -> Conversation:
+    """With only these fields. All of them, and its status, would take a third of a save's time."""
+    kept = Conversation.objects.kept_for(signed_in_user(request))
+    return _with_text(get_object_or_404(kept.only("text_expired_at", *fields), pk=pk))
+
+
+def find_kept(request: HttpRequest, pk: int) -> Conversation:
+    """Even if its text has expired."""
+    kept = Conversation.objects.kept_for(signed_in_user(request))
+    return get_object_or_404(kept.with_status(), pk=pk)
+
+
+def _with_text(conversation: Conversation) -> Conversation:
     if conversation.text_expired_at:
         raise ExpiredError("Its text was deleted at the end of its retention time.")
     return conversation
-
-
-def find_kept(request: HttpRequest, pk: int, with_status: bool = True) -> Conversation:
-    """Even if its text has expired."""
-    kept = Conversation.objects.kept_for(signed_in_user(request))
-    return get_object_or_404(kept.with_status() if with_status else kept, pk=pk)
 
 
 def lack_of_audio(conversation: Conversation) -> ConflictError | None:

@@ -87,7 +87,7 @@ def claim(conversation_id: int, user: User) -> None:
 def let_go(conversation_id: int, user: User) -> None:
     """A conversation that was only looked at goes back to the queue as it was."""
     conversation = Conversation.objects.locked(conversation_id)
-    if conversation.holder != user:
+    if not conversation.is_claimed_by(user):
         return
     conversation.change(claim_ends_at=None)
     if not has_work(conversation):
@@ -105,7 +105,7 @@ def has_work(conversation: Conversation) -> bool:
 def note_played(conversation_id: int, user: User, spans_ms: Iterable[Span]) -> Conversation:
     conversation = Conversation.objects.locked(conversation_id)
     record_played(conversation, user, spans_ms)
-    if conversation.holder == user:  # listening is not idling
+    if conversation.is_claimed_by(user):  # listening is not idling
         take_claim(conversation, user)
     return conversation
 

@@ -20,6 +20,8 @@ from reviewapp.review.points import Point, Points, free_parts
 
 Json = dict[str, Any]
 
+FIELDS_OF_CHANGES = ("team", "stamp", "recut_stamp", "review_state")  # all that changes_since reads
+
 
 def current_result(conversation: Conversation) -> Json:
     duration_ms, estimate = conversation.recording.duration_ms, conversation.estimated_accuracy
@@ -39,9 +41,10 @@ def current_segment(segment: Segment) -> Json:
 
 def changes_since(conversation: Conversation, stamp: int, also: Collection[int] = ()) -> Json:
     """The segments that have changed, with the order of all if their cuts have."""
+    if conversation.stamp <= stamp and not also:
+        return {"segments": [], "order": None}
     rows = conversation.segments.current()
-    is_quiet = conversation.stamp <= stamp and not also
-    changed = rows.none() if is_quiet else rows.filter(Q(stamp__gt=stamp) | Q(pk__in=also))
+    changed = rows.filter(Q(stamp__gt=stamp) | Q(pk__in=also))
     order = list(rows.values_list("pk", flat=True)) if conversation.recut_stamp > stamp else None
     return {"segments": _segments_json(conversation, changed), "order": order}
 

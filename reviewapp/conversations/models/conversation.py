@@ -228,8 +228,14 @@ class Conversation(Changeable):
 
     @property
     def holder(self) -> User | None:
-        is_held = self.claim_ends_at is not None and self.claim_ends_at > timezone.now()
-        return self.claimed_by if is_held else None
+        return self.claimed_by if self._is_claimed else None
+
+    def is_claimed_by(self, user: User) -> bool:
+        return self._is_claimed and self.claimed_by_id == user.pk
+
+    @property
+    def _is_claimed(self) -> bool:
+        return self.claim_ends_at is not None and self.claim_ends_at > timezone.now()
 
     @property
     def is_overdue(self) -> bool:

@@ -11,7 +11,12 @@ from reviewapp.accounts.access_log import log_access, log_access_once
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import validated
 from reviewapp.common.errors import ErrorSerializer
-from reviewapp.conversations.access import find_conversation, find_kept, visible_conversations
+from reviewapp.conversations.access import (
+    find_briefly,
+    find_conversation,
+    find_kept,
+    visible_conversations,
+)
 from reviewapp.conversations.listening import heard_spans, played_spans
 from reviewapp.review import claims, schema
 from reviewapp.review.api.writing import read_write
@@ -150,9 +155,9 @@ class Played(APIView):
     @extend_schema(request=PlayedSerializer, responses=schema.HeardSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Record what a person has played, as [start, end] pairs in seconds."""
-        conversation = find_conversation(request, pk, with_status=False)
+        find_briefly(request, pk)
         spans_ms = validated(PlayedSerializer, request.data)["ranges"]
-        conversation = claims.note_played(conversation.pk, signed_in_user(request), spans_ms)
+        conversation = claims.note_played(pk, signed_in_user(request), spans_ms)
         return Response({"heard_percent": conversation.heard_percent})
 
 

@@ -9,7 +9,7 @@ from rest_framework.views import APIView
 from reviewapp.accounts.access import signed_in_user
 from reviewapp.accounts.access_log import log_access_once
 from reviewapp.accounts.models import Action
-from reviewapp.conversations.access import find_conversation
+from reviewapp.conversations.access import find_briefly
 from reviewapp.review import editing, schema, serializers, verdicts
 from reviewapp.review.api.writing import (
     answer_with_changes,
@@ -49,7 +49,7 @@ class OneSegment(APIView):
 @api_view(["POST"])
 def edits(request: Request, pk: int) -> Response:
     """Edit several segments as one revision: all of them, or none."""
-    find_conversation(request, pk, with_status=False)
+    find_briefly(request, pk)
     write, fields = read_text_write(request, serializers.EditsSerializer, pk)
     wanted = [Edit(**edit) for edit in fields["edits"]]
     named = [edit.segment for edit in wanted]
@@ -87,7 +87,7 @@ def merge(request: Request, pk: int) -> Response:
 @api_view(["POST"])
 def restore(request: Request, pk: int) -> Response:
     """Go back to just after a revision, or with null to the original, as a new revision."""
-    find_conversation(request, pk)
+    find_briefly(request, pk)
     write, fields = read_text_write(request, serializers.RestoreSerializer, pk)
     revision_id, segment_id = fields["revision"], fields.get("segment")
     return answer_with_changes(

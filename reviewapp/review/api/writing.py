@@ -12,11 +12,11 @@ from reviewapp.accounts.access_log import log_access_once
 from reviewapp.accounts.models import Action
 from reviewapp.common.api import validated
 from reviewapp.common.errors import ConflictError
-from reviewapp.conversations.access import find_conversation, visible_conversations
+from reviewapp.conversations.access import find_briefly, visible_conversations
 from reviewapp.conversations.models.text import Segment
 from reviewapp.review.claims import note_played
 from reviewapp.review.editing import Write
-from reviewapp.review.results import changes_since, current_segment
+from reviewapp.review.results import FIELDS_OF_CHANGES, changes_since, current_segment
 from reviewapp.review.serializers import WriteSerializer
 
 
@@ -63,10 +63,10 @@ def answer_with_changes(
         stamp = action()
     except ConflictError as conflict:
         log_access_once(request, Action.READ, pk)
-        conversation = find_conversation(request, pk)
+        conversation = find_briefly(request, pk, *FIELDS_OF_CHANGES)
         rows = [row.successor() for row in conversation.segments.filter(pk__in=named)]
         current = changes_since(conversation, conversation.stamp, [row.pk for row in rows])
         current["order"] = list(conversation.segments.current().values_list("pk", flat=True))
         return conflict.as_response(**current, segment=next(iter(current["segments"]), None))
     log_access_once(request, Action.EDIT, pk)
-    return Response(changes_since(find_conversation(request, pk, with_status=False), stamp, named))
+    return Response(changes_since(find_briefly(request, pk, *FIELDS_OF_CHANGES), stamp, named))
