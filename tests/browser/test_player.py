@@ -72,6 +72,7 @@ def audio(page, member):
 
 
 def play_from(page, seconds):
+    until(page, f"{AUDIO}.readyState > 0")  # before that, Chromium counts a seek as played
     page.evaluate(f"{AUDIO}.currentTime = {seconds}")
     if audio(page, "paused"):
         page.keyboard.press("Space")
