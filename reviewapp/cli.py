@@ -1,6 +1,7 @@
 """The `earmark` command. It imports Django only for the commands that use the database."""
 
 import argparse
+import gc
 import os
 import sys
 
@@ -26,6 +27,8 @@ SITE_COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
+    # Imports and results are many small objects: collecting often would take a fifth of the time.
+    gc.set_threshold(50_000)
     argv = sys.argv[1:] if argv is None else argv
     if argv and argv[0] in SITE_COMMANDS:
         return run_django_command(["earmark", *argv])

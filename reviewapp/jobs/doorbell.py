@@ -5,7 +5,6 @@ import os
 
 from celery import Celery
 from django.conf import settings
-from kombu.transport import sqlalchemy
 
 from reviewapp.jobs.models import Queue
 
@@ -17,8 +16,6 @@ logger = logging.getLogger(__name__)
 _NETWORK_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5}
 # A worker whose acknowledgement Redis missed would never be rung again, and no ring needs one.
 _NETWORK_OPTIONS["ack_emulation"] = False
-# Not a transport option, because this transport hands all of those to SQLAlchemy.
-sqlalchemy.Transport.polling_interval = 0.2
 
 if os.environ.get("CELERY_BROKER_URL"):  # Celery prefers this to the address that it is given
     os.environ["CELERY_BROKER_URL"] = settings.CELERY_BROKER_URL
@@ -34,9 +31,13 @@ celery_app.conf.update(
 )
 
 
-def listen_closely() -> None:
-    """For a worker that someone is waiting on. Only the embedded broker has to be polled."""
-    sqlalchemy.Transport.polling_interval = 0.05
+def listen_for(queue: Queue) -> None:
+    """Only the embedded broker has to be polled, and most often where a scribe is waiting."""
+    if settings.HAS_EMBEDDED_BROKER:
+        from kombu.transport import sqlalchemy  # here, since it would slow every command's start
+
+        # Not a transport option, because this transport hands all of those to SQLAlchemy.
+        sqlalchemy.Transport.polling_interval = 0.05 if queue == Queue.RECHECKS else 0.2
 
 
 def ring(queue: Queue) -> None:

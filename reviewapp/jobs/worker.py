@@ -22,7 +22,7 @@ from django.utils import timezone
 from detector.errors import BadInputError, SetupError
 from reviewapp.common.logs import fields, log_context, milliseconds_since
 from reviewapp.common.outages import outage_behind
-from reviewapp.jobs.doorbell import ANSWER_TASK, celery_app
+from reviewapp.jobs.doorbell import ANSWER_TASK, celery_app, listen_for
 from reviewapp.jobs.leases import LEASE, Lease, Outcome, take_next_job
 from reviewapp.jobs.models import Job, Queue
 from reviewapp.jobs.presence import BEAT_SECONDS, Pulse
@@ -68,6 +68,7 @@ class Worker:
                     os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
         celery_app.task(name=ANSWER_TASK)(answer)
+        listen_for(self._queue)
         # Celery's warning against running as root is five lines about an option that we lack.
         warnings.simplefilter("ignore", SecurityWarning)
         if os.geteuid() == 0:

@@ -1,6 +1,5 @@
 """Waitress: it spools uploads to disk and sends audio without giving a slow client a thread."""
 
-import gc
 import signal
 import socket
 import time
@@ -68,8 +67,6 @@ def _serve(application: WSGIApplication, listener: socket.socket) -> None:
     )
     repeat(_STALE_UPLOAD_SECONDS / 2, lambda: remove_uploads(_STALE_UPLOAD_SECONDS))
     server.channel_class = _Channel
-    # A long result is 100,000 small objects; by default, collecting takes a quarter of its time.
-    gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.run()
 

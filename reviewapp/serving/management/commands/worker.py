@@ -6,7 +6,6 @@ from typing import Any
 from django.core.management import CommandParser
 
 from reviewapp.common.commands import RefusedError, SiteCommand
-from reviewapp.jobs.doorbell import listen_closely
 from reviewapp.jobs.leases import Lease
 from reviewapp.jobs.models import Queue
 from reviewapp.jobs.worker import Worker
@@ -63,7 +62,6 @@ def _serve_rechecks(threads: int, health_file: Path | None) -> None:
     from reviewapp.checks.hearings import recent_hearings
     from reviewapp.checks.running import run_recheck
 
-    listen_closely()
     worker = Worker(Queue.RECHECKS, partial(run_recheck, Checker(threads=threads)), health_file)
     worker.serve(chores=[recent_hearings.forget_deleted])
 
