@@ -174,7 +174,12 @@ def test_a_backup_that_lacks_a_file_never_replaces_one_that_may_have_it(admin, t
 
 
 def test_the_oldest_backup_restores_into_a_site_that_is_newer_and_migrated():
-    restore(OLDEST, None, unwatched)
+    def ctrl_c():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):  # after the commit, it is too late to undo anything
+        restore(OLDEST, None, lambda done, total: transaction.on_commit(ctrl_c))
+    assert set(stored_names()) == named_keys() != set()
     assert "Keep her on the Symbicort" in contents()["answers"]["1/export/?to=txt"]
     assert (is_migrated(), is_sealed()) == (True, True)
     newcomer = make_conversation(User.objects.get())  # far past what the lost site went on to
@@ -190,15 +195,6 @@ def test_a_restore_that_is_stopped_leaves_the_site_as_it_was(stored_files):
     with pytest.raises(KeyboardInterrupt):
         restore(OLDEST, None, stop)
     assert (stored_files(), Team.objects.count(), is_migrated(), is_sealed()) == ([], 0, True, True)
-
-
-def test_ctrl_c_just_after_a_restore_is_committed_leaves_its_files():
-    def stop():
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        restore(OLDEST, None, lambda done, total: transaction.on_commit(stop))
-    assert set(stored_names()) == named_keys() != set()
 
 
 def test_a_backup_that_fails_leaves_the_last_one(admin, key, tmp_path):

@@ -15,6 +15,7 @@ from reviewapp.learning.models import Run
 from reviewapp.learning.promoting import conclude
 from reviewapp.registry.importing import import_model
 from reviewapp.registry.model_files import add_version, local_folder
+from reviewapp.registry.models import ModelVersion
 from reviewapp.registry.versions import serving_version, shipped_version
 from tests.factories import api_client, make_user, post
 
@@ -86,18 +87,33 @@ def test_old_refused_models_lose_their_weights_unless_they_have_served(
     assert post(api, f"models/{runs[1].version_id}/promote", reason="Why not").status_code == 409
 
 
-@pytest.mark.django_db(transaction=True)
-def test_a_deleted_model_leaves_no_copy_and_a_rollback_passes_over_it(api, trained):
+def test_a_deleted_model_leaves_no_copy_and_a_rollback_passes_over_it(
+    api, trained, django_capture_on_commit_callbacks
+):
     first, second, third = (trained(passed=True).version for _ in range(3))
     Job.objects.update(state=JobState.DONE)
     copies = [local_folder(first), local_folder(second)]
     with pytest.raises(CommandError, match="is serving"):
         call_command("model", "delete", third.name)
-    call_command("model", "delete", second.name)
+    with django_capture_on_commit_callbacks(execute=True):
+        call_command("model", "delete", second.name)
     assert [copy.exists() for copy in copies] == [True, False]
     assert not default_storage.exists(second.files["card.json"])
     assert post(api, "models/rollback").json()["name"] == first.name
     assert post(api, "models/rollback").json()["name"] == shipped_version().name
+
+
+def test_a_model_that_a_run_or_another_model_needs_is_not_deleted(admin, trained):
+    base, heir = trained(passed=False).version, trained(passed=False).version
+    ModelVersion.objects.filter(pk=heir.pk).update(base=base)
+    Run.objects.update(champion=heir)
+    for version, cause in ((base, f"base of {heir}"), (heir, "Wait for the run")):
+        with pytest.raises(CommandError, match=cause):
+            call_command("model", "delete", version.name)
+    Job.objects.update(state=JobState.DONE)
+    for version in (heir, base):
+        call_command("model", "delete", version.name)
+    assert all(version.is_discarded for version in admin.team.model_versions.all())
 
 
 def test_a_pass_against_a_model_that_no_longer_serves_is_no_pass(api, trained):
