@@ -160,9 +160,9 @@ class Conversation(Changeable):
                 fields=["team", "-risk", "due_at", "id"], condition=UNFINISHED, name="queue_by_risk"
             ),
             models.Index(
-                fields=["team", "accuracy", "due_at", "id"],
-                condition=UNFINISHED,
-                name="queue_by_accuracy",
+                fields=["team"],
+                condition=models.Q(text_expired_at__isnull=False),
+                name="conversation_expired",
             ),
             models.Index(fields=["team"], condition=FLAGGED_AFTER_RELEASE, name="released_flagged"),
         )
