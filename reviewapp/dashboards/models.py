@@ -5,7 +5,7 @@ from django.db import models
 from reviewapp.accounts.models import Team, User
 from reviewapp.audits.models import Audit
 from reviewapp.conversations.models.conversation import Conversation
-from reviewapp.dashboards.columns import score_columns
+from reviewapp.dashboards.columns import GROUP_NAMES, in_group, score_columns
 from reviewapp.jobs.models import Job
 from reviewapp.registry.models import ModelVersion
 
@@ -67,6 +67,15 @@ class Stratum(models.IntegerChoices):
 REVIEWS = (Stratum.PARTLY_HEARD, Stratum.HEARD_IN_FULL)
 AUDITS = (Stratum.AUDIT, Stratum.AUDIT_OF_FULL)
 
+# Most releases are partly heard. An index of all that views read of those spares the wide rows.
+_READ_OF_EVERY_RELEASE = (
+    *("cluster", "week", "engine", "model", "scribe", "released_at"),
+    *("words", "flags", "right_flags", "heard_flags", "critical_amendments"),
+    *(in_group("errors", group) for group in GROUP_NAMES),
+    *("audio_ms", "heard_ms", "due", "on_time", "caught_flagged", "caught_unflagged"),
+    "turnaround_s",
+)
+
 
 class Fact(models.Model):
     """The counts of a conversation's latest release, or of one of its audits.
@@ -108,7 +117,7 @@ class Fact(models.Model):
     class Meta:
         indexes = (
             models.Index(fields=["team", "released_at", "stratum"], name="fact_dates"),
-            models.Index(fields=["team", "stratum", "scribe", "turnaround_s"], name="fact_waits"),
+            models.Index(fields=["team", "stratum", *_READ_OF_EVERY_RELEASE], name="fact_releases"),
         )
 
     def __str__(self) -> str:
@@ -145,7 +154,7 @@ class Mishearing(models.Model):
     """One place where the engine missed a term. It has one row, however many people noticed."""
 
     fact = models.ForeignKey(Fact, models.CASCADE, related_name="mishearings")
-    term = models.ForeignKey(Term, models.PROTECT, related_name="+")
+    term = models.ForeignKey(Term, models.PROTECT, related_name="+", db_index=False)
     heard_as = models.TextField()  # empty where the term was left out
 
     # Copies of the fact's, which filter in half the time that a join would take.
@@ -157,6 +166,9 @@ class Mishearing(models.Model):
     client = models.BigIntegerField()
     model = models.BigIntegerField()
     scribe = models.BigIntegerField(null=True)
+
+    class Meta:
+        indexes = (models.Index(fields=["term", "team", "heard_as"], name="mishearing_wordings"),)
 
     def __str__(self) -> str:
         return f"mishearing {self.pk}"

@@ -13,6 +13,8 @@ from reviewapp.dashboards.selection import FILTERED_FIELDS
 
 TermIds = dict[tuple[str, str], int]  # by text and group
 
+_LONGEST_HEARD_AS = 600  # characters, since PostgreSQL indexes at most 2,700 bytes
+
 
 def store_facts(conversation: Conversation, found: list[Counted]) -> None:
     had_facts = conversation.facts.all().delete()[0]
@@ -74,4 +76,4 @@ def _store(fact: Fact, counted: Counted, terms: TermIds) -> None:
 
 
 def _folded(words: list[str]) -> str:
-    return " ".join(word.strip(punctuation) for word in words).lower()
+    return " ".join(word.strip(punctuation) for word in words).lower()[:_LONGEST_HEARD_AS]

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from django.db.models import Count, Expression, F, QuerySet, Sum, Value
+from numpy.typing import NDArray
 
 from detector.metrics.estimates import CLUSTERS, Tally
 from reviewapp.dashboards.columns import FACTS
@@ -17,23 +18,27 @@ FEW_CLUSTERS = 32  # for many rows at once, so that the database's answer stays 
 
 _LEADING = ("stratum", "cluster", "weight")
 
+Rows = NDArray[np.float64]
+
 
 class Sums:
     """Some counts of some facts. Each row has the `_LEADING` values and then those counts."""
 
-    def __init__(self, selection: Selection, names: Sequence[str], rows: Sequence[Any]) -> None:
-        table = np.array(rows, float).reshape(len(rows), len(_LEADING) + len(names))
-        self._columns = dict(zip([*_LEADING, *names], table.T, strict=True))
+    def __init__(self, selection: Selection, names: Sequence[str], rows: Rows) -> None:
+        self._columns = dict(zip([*_LEADING, *names], rows.T, strict=True))
         strata = self._columns["stratum"]
         self._is_audit = strata >= min(AUDITS)
         self._within = {
             source: (strata[:, None] == selection.strata(source)).any(axis=1) for source in Source
         }
+        self._tallies: dict[tuple[Source | str, ...], Tally] = {}
 
-    def tally(self, source: Source, names: Iterable[str]) -> Tally:
+    def tally(self, source: Source, names: Sequence[str]) -> Tally:
         """Of the sum of these counts."""
-        counts = self._within[source] * sum(self._columns[name] for name in names)
-        return Tally.of(counts, self._columns["cluster"], self._columns["weight"])
+        if (key := (source, *names)) not in self._tallies:
+            counts = self._within[source] * sum(self._columns[name] for name in names)
+            self._tallies[key] = Tally.of(counts, self._columns["cluster"], self._columns["weight"])
+        return self._tallies[key]
 
     def has(self, source: Source) -> bool:
         return bool(self._within[source].any())
@@ -48,25 +53,32 @@ class Breakdown:
 
     selection: Selection
     names: Sequence[str]
-    rows: Mapping[Any, list[Any]]
+    rows: Mapping[Any, Rows]
 
     @property
     def keys(self) -> list[Any]:
         return list(self.rows)
 
     def of(self, *keys: Any) -> Sums:
-        rows = [row for key in keys for row in self.rows.get(key, ())]
+        parts = [self.rows[key] for key in keys if key in self.rows]
+        rows = np.concatenate([_as_rows([], self.names), *parts])
         return Sums(self.selection, self.names, rows)
 
     def whole(self) -> Sums:
         return self.of(*self.rows)
 
+    def by(self, place: int) -> "Breakdown":
+        """Of sums for each pair of values, those for each first or each second one."""
+        parts = defaultdict(list)
+        for key, rows in self.rows.items():
+            parts[key[place]].append(rows)
+        return replace(self, rows={key: np.concatenate(rows) for key, rows in parts.items()})
+
 
 def add_up(
     selection: Selection,
     wanted: Iterable[tuple[Source, str]],
-    *,
-    by: str | Expression | None = None,
+    *by: str | Expression,
     clusters: int = CLUSTERS,
     rows: QuerySet[Any] | None = None,
 ) -> Breakdown:
@@ -77,9 +89,9 @@ def add_up(
     names, strata = list(sources), set[int]().union(*sources.values())
     prefix = "" if rows is None else "fact__"
     cluster = F(f"{prefix}cluster")
+    keys = {f"key{at}": F(one) if isinstance(one, str) else one for at, one in enumerate(by)}
     keyed = (selection.facts() if rows is None else rows).annotate(
-        key=F(by) if isinstance(by, str) else by or Value(0),
-        part=cluster if clusters == CLUSTERS else cluster % clusters,
+        **keys, part=cluster if clusters == CLUSTERS else cluster % clusters
     )
 
     def reviews(stratum: int) -> QuerySet[Any, Any]:
@@ -88,19 +100,25 @@ def add_up(
             f"total_{name}": _total(name) if stratum in sources[name] else Value(0)
             for name in names
         }
-        grouped = keyed.filter(stratum=stratum).values("key", "stratum", "part")
-        return grouped.annotate(**totals).values_list("key", "stratum", "part", Value(1), *totals)
+        # Said of the facts too, so that a join reads only those.
+        within = keyed.filter(**{"stratum": stratum, f"{prefix}stratum": stratum})
+        grouped = within.values(*keys, "stratum", "part")
+        return grouped.annotate(**totals).values_list(*keys, "stratum", "part", Value(1), *totals)
 
     weight = f"{prefix}audit__weight"
     audits = keyed.filter(stratum__in=strata.intersection(AUDITS), **{f"{weight}__gt": 0})
     audits = audits.filter(**{f"{prefix}audit__isnull": False})  # so the index skips the releases
     counts = (Value(1) if name == FACTS else name for name in names)
-    by_key = defaultdict(list)
+    by_key = defaultdict[Any, list[float]](list)
     queries = [reviews(stratum) for stratum in REVIEWS if stratum in strata]
-    for query in (*queries, audits.values_list("key", "stratum", "part", weight, *counts)):
+    for query in (*queries, audits.values_list(*keys, "stratum", "part", weight, *counts)):
         for row in query:
-            by_key[row[0]].append(row[1:])
-    return Breakdown(selection, names, by_key)
+            by_key[row[0] if len(by) == 1 else row[: len(by)]].extend(row[len(by) :])
+    return Breakdown(selection, names, {key: _as_rows(by_key[key], names) for key in by_key})
+
+
+def _as_rows(numbers: Sequence[float], names: Sequence[str]) -> Rows:
+    return np.fromiter(numbers, float, len(numbers)).reshape(-1, len(_LEADING) + len(names))
 
 
 def _total(name: str) -> Expression:

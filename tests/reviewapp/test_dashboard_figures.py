@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from datetime import timedelta
 
 import pytest
@@ -353,4 +354,18 @@ def test_the_number_of_queries_does_not_grow_and_no_transcript_is_read(scribe, l
     few = queries()
     add_work("Two")
     assert queries() == few
-    assert [few[view] for view in View.values] == [16, 10, 16, 16, 13, 16, 45]
+    assert [few[view] for view in View.values] == [16, 10, 16, 16, 13, 16, 39]
+
+
+def test_the_report_has_each_views_figures_and_reads_most_releases_from_an_index(scribe, lead, get):
+    imported(scribe, engine="One")
+    reviewed_by_flags(scribe, engine="Two")
+    audit_all(lead)
+    with CaptureQueriesContext(connection) as captured:
+        report = get(view="report")["tables"]
+    sums = " ".join(query["sql"] for query in captured if '"stratum" = 0' in query["sql"])
+    for view in set(View.values) - {View.REPORT}:
+        assert get(view=view)["tables"].items() <= report.items()
+    [index] = (one for one in Fact._meta.indexes if one.name == "fact_releases")
+    read = set(re.findall(r'"dashboards_fact"\."(\w+)"', sums))
+    assert {"week"} < read <= {Fact._meta.get_field(name).column for name in index.fields}

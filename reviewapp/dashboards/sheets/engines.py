@@ -8,7 +8,7 @@ from reviewapp.dashboards.columns import EVERY_GROUP, GROUP_NAMES
 from reviewapp.dashboards.measures import Measure, counts_for, figures
 from reviewapp.dashboards.models import Detail, Label
 from reviewapp.dashboards.selection import Selection
-from reviewapp.dashboards.sums import add_up
+from reviewapp.dashboards.sums import Breakdown, add_up
 from reviewapp.dashboards.tables import Figure, Row, Sheet, Table
 
 _MEASURES = (
@@ -28,10 +28,11 @@ def _error_rate_in(group: str) -> Measure:
 
 
 _BY_GROUP: Sequence[Measure] = [_error_rate_in(key) for key in GROUP_NAMES if key != EVERY_GROUP]
+ENGINE_COUNTS = tuple(counts_for([*_MEASURES, *_BY_GROUP]))
 
 
-def engines(selection: Selection) -> Sheet:
-    found = add_up(selection, counts_for([*_MEASURES, *_BY_GROUP]), by="engine")
+def engines(selection: Selection, found: Breakdown | None = None) -> Sheet:
+    found = found or add_up(selection, ENGINE_COUNTS, "engine")
     overall, by_group = [], []
     for label in Label.objects.filter(team_id=selection.team_id, detail=Detail.ENGINE):
         if label.pk in found.rows:

@@ -1,6 +1,7 @@
 """Whether the detector is any good: its versions, its calibration and its drift."""
 
 from datetime import timedelta
+from itertools import chain
 
 from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.utils import timezone
@@ -11,7 +12,7 @@ from reviewapp.dashboards import measures
 from reviewapp.dashboards.columns import BINS, in_bin
 from reviewapp.dashboards.measures import Measure, counts_for, figures, share
 from reviewapp.dashboards.selection import Selection, Source, start_of
-from reviewapp.dashboards.sums import add_up
+from reviewapp.dashboards.sums import Breakdown, add_up
 from reviewapp.dashboards.tables import Figure, Row, Sheet, Table
 from reviewapp.registry.models import ModelVersion
 
@@ -35,10 +36,12 @@ def _of_bin(number: int) -> tuple[Measure, Measure]:
     )
 
 
-def model(selection: Selection) -> Sheet:
-    bins = [_of_bin(number) for number in BINS]
-    wanted = [*_OF_A_VERSION, *(measure for pair in bins for measure in pair)]
-    found = add_up(selection, counts_for(wanted), by="model")
+_BY_BIN = [_of_bin(number) for number in BINS]
+MODEL_COUNTS = tuple(counts_for(chain(_OF_A_VERSION, *_BY_BIN)))
+
+
+def model(selection: Selection, found: Breakdown | None = None) -> Sheet:
+    found = found or add_up(selection, MODEL_COUNTS, "model")
     versions = [
         Row(pk, name, figures(_OF_A_VERSION, found.of(pk), model=pk))
         for pk, name in ModelVersion.objects.filter(pk__in=found.keys)
@@ -47,7 +50,7 @@ def model(selection: Selection) -> Sheet:
     ]
     sums, step = found.whole(), 100 // len(BINS)
     calibration = []
-    for at, pair in enumerate(bins):
+    for at, pair in enumerate(_BY_BIN):
         row = figures(pair, sums, bin=at)
         mean = row["expected"]  # of the model's chances, so it has no interval and no cases
         row["expected"] = Figure(mean.column, mean.value, is_predicted=True)
@@ -65,7 +68,7 @@ def drift(selection: Selection) -> Table:
     since = cut - timedelta(days=EARLIER_DAYS)
     is_recent = ExpressionWrapper(Q(released_at__gte=start_of(cut)), BooleanField())
     both = selection.narrowed(since=since, until=until)
-    found = add_up(both, counts_for(_OF_A_PERIOD), by=is_recent)
+    found = add_up(both, counts_for(_OF_A_PERIOD), is_recent)
     spans = {"earlier": (since, cut - timedelta(days=1)), "recent": (cut, until)}
     earlier, recent = (
         figures(_OF_A_PERIOD, found.of(key == "recent"), since=first, until=last)

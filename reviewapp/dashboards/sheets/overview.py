@@ -1,5 +1,7 @@
 """What gets into the record, and each semantic group's errors."""
 
+from itertools import chain
+
 from django.db.models import Count, Q
 
 from reviewapp.audits.coverage import covered
@@ -8,7 +10,7 @@ from reviewapp.dashboards.columns import EVERY_GROUP, GROUP_NAMES
 from reviewapp.dashboards.measures import counts_for, figures
 from reviewapp.dashboards.models import Stratum
 from reviewapp.dashboards.selection import Selection, Source
-from reviewapp.dashboards.sums import add_up
+from reviewapp.dashboards.sums import Breakdown, add_up
 from reviewapp.dashboards.tables import Column, Figure, Row, Sheet, Table
 
 _HEADLINE = (
@@ -27,6 +29,8 @@ _OF_A_GROUP = (
     measures.CORRECTIONS,
     measures.LEFT_RATE,
 )
+_BY_GROUP = {key: [measure.in_group(key) for measure in _OF_A_GROUP] for key in GROUP_NAMES}
+OVERVIEW_COUNTS = tuple(counts_for(chain(_HEADLINE, *_BY_GROUP.values())))
 _EVIDENCE = (
     Column("conversations", "Released conversations", opens="conversations"),
     Column("heard_in_full", "Heard in full", opens="heard_in_full"),
@@ -36,12 +40,10 @@ _EVIDENCE = (
 )
 
 
-def overview(selection: Selection) -> Sheet:
-    by_group = {key: [measure.in_group(key) for measure in _OF_A_GROUP] for key in GROUP_NAMES}
-    wanted = [*_HEADLINE, *(measure for row in by_group.values() for measure in row)]
-    sums = add_up(selection, counts_for(wanted)).whole()
+def overview(selection: Selection, found: Breakdown | None = None) -> Sheet:
+    sums = (found or add_up(selection, OVERVIEW_COUNTS)).whole()
     groups = [
-        Row(key, GROUP_NAMES[key], figures(row, sums, group=key)) for key, row in by_group.items()
+        Row(key, GROUP_NAMES[key], figures(row, sums, group=key)) for key, row in _BY_GROUP.items()
     ]
     return {
         "headline": Table("Headline", "", [Row(EVERY_GROUP, "All", figures(_HEADLINE, sums))]),

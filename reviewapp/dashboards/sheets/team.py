@@ -1,9 +1,10 @@
 """The work that was done, and what each scribe missed."""
 
 from collections.abc import Sequence
-from itertools import chain
+from typing import Any
 
 import numpy as np
+from django.db.models import Aggregate, TextField
 from numpy.typing import NDArray
 
 from detector.metrics.averages import mean_score, percentile
@@ -57,17 +58,28 @@ _SCORE = Column("quality_score", "Quality score", has_decimal=True, opens="score
 _PASSED = Column("passed", "Passed", "%", opens="scored")
 
 
+class _Listed(Aggregate):
+    """Numbers with spaces between them, which arrive many times faster than a row for each."""
+
+    function = "STRING_AGG"
+    template = "%(function)s(CAST(%(expressions)s AS text), ' ')"
+    output_field = TextField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **context)
+
+
 def scribes(selection: Selection) -> Sheet:
     """In the order of their names, never of a figure. Imported reviews are nobody's work."""
-    found = add_up(selection, counts_for([*_WORK, *_MISSES]), by="scribe", clusters=FEW_CLUSTERS)
+    found = add_up(selection, counts_for([*_WORK, *_MISSES]), "scribe", clusters=FEW_CLUSTERS)
     people = User.objects.filter(pk__in=found.keys).order_by("username")
     subjects: list[tuple[int | str, str, Sequence[int]]] = [
         (pk, name, [pk]) for pk, name in people.values_list("pk", "username")
     ]
     if len(subjects) > 1:
         subjects.append((EVERY_GROUP, "Everyone", [pk for *_, (pk,) in subjects]))
-    waits = selection.facts(_RELEASES).exclude(scribe=None).values_list("scribe", "turnaround_s")
-    whose, seconds = np.fromiter(chain.from_iterable(waits), int).reshape(-1, 2).T
+    releases = selection.facts(_RELEASES).exclude(scribe=None)
+    waits = dict(releases.values_list("scribe").annotate(waits=_Listed("turnaround_s")))
     scored = selection.facts().filter(audit__isnull=False, scored=1).exclude(scribe=None)
     marks = scored.values_list("scribe", "cluster", "audit__quality_score", "audit__passed")
     scores = np.array(list(marks), float).reshape(-1, 4)
@@ -75,7 +87,8 @@ def scribes(selection: Selection) -> Sheet:
     for key, name, ids in subjects:
         sums = found.of(*ids)
         place = {"reviewed": Reviewed.HERE.value} if key == EVERY_GROUP else {"scribe": key}
-        turnaround = placed(_turnaround(seconds[np.isin(whose, ids)]), place)
+        seconds = np.fromstring(" ".join(waits[pk] for pk in ids if pk in waits), int, sep=" ")
+        turnaround = placed(_turnaround(seconds), place)
         work.append(Row(key, name, figures(_WORK, sums, **place) | turnaround))
         quality = placed(_quality(*scores[np.isin(scores[:, 0], ids), 1:].T), place)
         misses.append(Row(key, name, figures(_MISSES, sums, **place) | quality))

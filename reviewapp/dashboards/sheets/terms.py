@@ -69,9 +69,10 @@ def _mentions(selection: Selection, ids: list[int], is_cut: bool) -> Breakdown:
     if is_cut:
         # Ids grow with time, so this lets the index skip the rows of earlier facts.
         # Without the count, PostgreSQL would look for the least id by walking from the first.
-        first = selection.facts().aggregate(first=Min("pk", default=0), n=Count("*"))["first"]
+        known = selection.facts().filter(stratum__in=selection.strata(Source.KNOWN))
+        first = known.aggregate(first=Min("pk", default=0), n=Count("*"))["first"]
         counts = counts.filter(fact__gte=first)
-    return add_up(selection, counts_for(_MEASURES), by="term", clusters=FEW_CLUSTERS, rows=counts)
+    return add_up(selection, counts_for(_MEASURES), "term", clusters=FEW_CLUSTERS, rows=counts)
 
 
 def _latest_dates(selection: Selection) -> dict[str, date]:

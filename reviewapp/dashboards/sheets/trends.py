@@ -23,7 +23,7 @@ _MEASURES = (
 
 
 def trends(selection: Selection) -> Sheet:
-    weeks = add_up(selection, counts_for(_MEASURES), by="week", clusters=FEW_CLUSTERS)
+    weeks = add_up(selection, counts_for(_MEASURES), "week", clusters=FEW_CLUSTERS)
     rows = []
     for monday in _every_week(weeks.keys):
         since = max(monday, selection.filters.get("since", monday))
