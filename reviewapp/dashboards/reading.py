@@ -1,8 +1,10 @@
 """Figures and cases for a request, with the access log's line for any patient text among them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from django.db import connection, transaction
 from django.http import HttpRequest
 
 from reviewapp.accounts.access import signed_in_user
@@ -21,7 +23,8 @@ _FEW_WAITING, _MOST_WAITING = 5, 100
 
 
 def read_sheet(request: HttpRequest, selection: Selection, query: Mapping[str, Any]) -> Sheet:
-    sheet = sheet_of(query["view"], selection, query["group"], query["limit"])
+    with _preferring_indexes():
+        sheet = sheet_of(query["view"], selection, query["group"], query["limit"])
     if "frequent" in sheet:  # what terms were heard as
         log_access(request, Action.LIST)
     return sheet
@@ -45,3 +48,13 @@ def read_cases(request: HttpRequest, selection: Selection, asked: Asked) -> Foun
     found = find_cases(selection, asked)
     log_each(request, Action.READ, {item.fact.conversation_id for item in found.items})
     return found
+
+
+@contextmanager
+def _preferring_indexes() -> Iterator[None]:
+    """PostgreSQL prices an index as if on a spinning disk, and would read the wide rows instead."""
+    with ExitStack() as stack:
+        if connection.vendor == "postgresql":
+            stack.enter_context(transaction.atomic(savepoint=False))
+            stack.enter_context(connection.cursor()).execute("SET LOCAL random_page_cost = 1.1")
+        yield

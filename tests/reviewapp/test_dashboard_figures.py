@@ -340,7 +340,7 @@ def test_the_number_of_queries_does_not_grow_and_no_transcript_is_read(scribe, l
         for name, url in pages.items():
             with CaptureQueriesContext(connection) as captured:
                 assert client.get(url).status_code == 200
-            made[name] = len(captured)
+            made[name] = sum(not query["sql"].startswith("SET ") for query in captured)
             assert name == "qa" or "conversations_segment" not in str(captured.captured_queries)
         return made
 
