@@ -86,8 +86,8 @@ def _entry(fields: object, folder: Path, required: Sequence[str]) -> Entry:
         folder / given["audio"],
         folder / given["transcript"] if "transcript" in given else None,
         folder / given["reference"] if "reference" in given else None,
-        given.get("engine", ""),
-        given.get("group"),
+        given.get("engine", "").strip(),
+        given.get("group", "").strip() or None,
         given.get("split", "").strip().lower() or None,
         given,
     )

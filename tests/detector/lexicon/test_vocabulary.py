@@ -20,6 +20,7 @@ def read(tmp_path):
     [
         "Zorvex\tChemicals & Drugs\nfracture, open\tDisorders",
         '\ufeffTerm,Group\r\nZorvex,drugs,\r\n,,\r\n"fracture, open","DISORDERS"\r\n',
+        'No.,Category,Term,Notes\n1,Drugs,Zorvex,"new, in May"\n2,Disorders,"fracture, open"',
         "Our vocabulary\n\nterm;group\n Zorvex ; drug\nfracture,  open;disorders\n",
     ],
 )

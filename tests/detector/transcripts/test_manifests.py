@@ -10,7 +10,14 @@ ROW = {"id": "a", "audio": "a.wav", "transcript": "a.txt"}
 
 def test_paths_are_relative_to_the_manifest_and_other_keys_are_ignored(tmp_path):
     path = tmp_path / "rows.jsonl"
-    row = {"ID": 7, "audio": "a.wav", "transcript": "a.txt", "split": "test", "notes": [1]}
+    row = {
+        "ID": 7,
+        "audio": "a.wav",
+        "transcript": "a.txt",
+        "split": "test",
+        "group": " ",
+        "notes": [1],
+    }
     path.write_text(f"\ufeff{json.dumps(row)}\r\n\r\n", "utf-8")
     assert read_manifest(path) == [
         Row("7", tmp_path / "a.wav", tmp_path / "a.txt", None, "", None, "test")
