@@ -36,4 +36,4 @@ def _as_bytes(peaks: Samples) -> bytes:
     """A byte is too coarse for a quiet recording, whose waveform would be flat."""
     loud = max(float(np.quantile(peaks, 0.999)), _FAINTEST)
     raised = peaks * max(1, _LEAST_LOUD / loud)
-    return np.ceil(raised.clip(max=1) * 255).astype(np.uint8).tobytes()
+    return bytes(np.ceil(raised.clip(max=1) * 255).astype(np.uint8))
