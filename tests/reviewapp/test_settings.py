@@ -112,7 +112,7 @@ def test_a_list_gives_its_groups_or_takes_the_default(api, look_up):
     ("content", "cause"),
     [
         (b"", "terms.csv: there is no term"),
-        (b"Zorbexa,drugs\nZorbitis,disorder", "terms.csv: line 2"),
+        (b"Zorbexa,drugs\nZorbitis,illness", "terms.csv: line 2"),
         (b"Zorbexa,drugs\nZorbitis", "terms.csv: line 2"),
         (b"Zorbexa,drugs\n" + b"x" * 101 + b",drugs", "at most 100 characters"),
         (b"\x81\x8d\x00\xff" * 9, "terms.csv: it is not text"),
