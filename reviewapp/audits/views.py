@@ -160,7 +160,7 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
 def _on_to_the_next(request: HttpRequest, outcome: str) -> HttpResponse:
     following = findings.next_to_rule_on(signed_in_user(request))
     # The outcome is read above another patient's errors, and must not be taken for theirs.
-    messages.success(request, f"{outcome} Below is the next audit." if following else outcome)
+    messages.success(request, f"Previous audit: {outcome}" if following else outcome)
     return redirect(following or "audits")
 
 

@@ -231,7 +231,7 @@ def test_a_ruling_leads_on_to_the_next_audit_that_this_lead_can_settle(scribe, l
 
     page = settle(first, "amended")
     assert page.context["audit"] == third
-    assert "Below is the next audit." in page.text
+    assert "Previous audit: The release is amended." in page.text
     assert client.post(reverse("audit-withdraw", args=[third.pk])).url == last.get_absolute_url()
     assert settle(last, "left").redirect_chain == [("/audits/", 302)]
 
