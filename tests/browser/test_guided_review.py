@@ -123,6 +123,9 @@ def test_the_pass_can_take_the_riskiest_first_and_stop_at_minor_flags(visitor):
     page.get_by_label("Stop at minor flags").check()
     try:
         assert rows.count() > len(by_time)
+        unflagged = [tone for tone in rows.evaluate_all(severities) if tone in ("term", "doubt")]
+        assert unflagged == ["term"] * by_time.count("term") + ["doubt"] * by_time.count("doubt")
+        expect(page.locator(".flag-card")).to_contain_text(f"{by_time.count('doubt')} probably")
         for _ in range(by_time.count("critical")):
             visitor.keys("ArrowDown")
             expect(page.locator(".flag-card .severity")).to_have_text("Critical")

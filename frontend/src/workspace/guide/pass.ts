@@ -1,6 +1,6 @@
 /** The rule of the guided pass: where it stops, in what order, and how much it plays. */
 import type { Span } from "../../player/spans";
-import type { Decision, Doubt, Flag, Point, Segment, Severity, Term } from "../../shared/types";
+import type { Decision, Doubt, Flag, Point, Segment, Term } from "../../shared/types";
 import { byPlace, flagOf, overlap, type Passage, placeOf, wordsOf } from "../text/passage";
 
 const LEAD_IN_SECONDS = 0.6;
@@ -10,8 +10,8 @@ const ONSET_SECONDS = 0.1;
 /** Terms that are stops without a flag, since the engine and the check can make the same mistake. */
 const GUARDED_KINDS: Term["kind"][] = ["drug", "dose", "allergy"];
 
-export const RISKS = ["critical", "major", "term", "minor"] as const;
-export type Risk = Severity | "term";
+export const RISKS = ["critical", "major", "term", "doubt", "minor"] as const;
+export type Risk = (typeof RISKS)[number];
 
 export interface Stop extends Passage {
   risk: Risk;
@@ -54,7 +54,7 @@ export function findStops(segment: Segment, isRuling: boolean): Stop[] {
     .map(
       (doubt): Stop => ({
         ...placeOf(segment, doubt),
-        risk: "term",
+        risk: "doubt",
         flag: null,
         term: null,
         doubt,

@@ -1,6 +1,7 @@
 import { create, find } from "../../shared/dom";
 import { counted } from "../../shared/format";
 import { api, type Reason } from "../api";
+import type { Risk } from "../guide/pass";
 import type { Stops } from "../guide/stops";
 import type { Check } from "../saving/check";
 import type { Claim } from "../saving/claim";
@@ -80,16 +81,17 @@ export class Finishing {
 
   private whatIsLeft(): string[] {
     const { open } = this.stops;
-    const { length: critical } = open.filter(({ risk }) => risk === "critical");
-    const { length: terms } = open.filter(({ risk }) => risk === "term");
-    const others = open.length - critical - terms;
+    const count = (wanted: Risk) => open.filter(({ risk }) => risk === wanted).length;
+    const [critical, terms, doubts] = [count("critical"), count("term"), count("doubt")];
+    const others = open.length - critical - terms - doubts;
     return [
       !this.check.finished && "The text has not been checked against the audio.",
       ...this.transcript.warnings.map(({ message }) => message),
       this.transcript.rechecking && "Your last edit has not been rechecked yet.",
       critical > 0 && `${counted(critical, "critical flag")} open`,
       others > 0 && `${counted(others, critical ? "other flag" : "flag")} open`,
-      terms > 0 && `${counted(terms, "stop")} not confirmed, such as drugs and doses`,
+      terms > 0 && `${counted(terms, "stop")} at a drug, dose or allergy not confirmed`,
+      doubts > 0 && `${counted(doubts, "stop")} probably right, but not confirmed`,
     ].filter((line) => line !== false);
   }
 }
