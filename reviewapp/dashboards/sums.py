@@ -31,11 +31,11 @@ class Sums:
         self._within = {
             source: (strata[:, None] == selection.strata(source)).any(axis=1) for source in Source
         }
-        self._tallies: dict[tuple[Source | str, ...], Tally] = {}
+        self._tallies: dict[tuple[Source, tuple[str, ...]], Tally] = {}
 
     def tally(self, source: Source, names: Sequence[str]) -> Tally:
         """Of the sum of these counts."""
-        if (key := (source, *names)) not in self._tallies:
+        if (key := (source, tuple(names))) not in self._tallies:
             counts = self._within[source] * sum(self._columns[name] for name in names)
             self._tallies[key] = Tally.of(counts, self._columns["cluster"], self._columns["weight"])
         return self._tallies[key]
@@ -103,7 +103,8 @@ def add_up(
         # Said of the facts too, so that a join reads only those.
         within = keyed.filter(**{"stratum": stratum, f"{prefix}stratum": stratum})
         grouped = within.values(*keys, "stratum", "part")
-        return grouped.annotate(**totals).values_list(*keys, "stratum", "part", Value(1), *totals)
+        found: QuerySet[Any, Any] = grouped.annotate(**totals)
+        return found.values_list(*keys, "stratum", "part", Value(1), *totals)
 
     weight = f"{prefix}audit__weight"
     audits = keyed.filter(stratum__in=strata.intersection(AUDITS), **{f"{weight}__gt": 0})

@@ -1,3 +1,5 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 from django.db.models.functions import Left, Length
@@ -5,12 +7,12 @@ from django.db.models.functions import Left, Length
 LONGEST_HEARD_AS = 600
 
 
-def shorten_what_cannot_be_indexed(apps, schema_editor):
-    mishearings = apps.get_model("dashboards", "Mishearing").objects
+def shorten_what_cannot_be_indexed(apps: Any, editor: Any) -> None:
+    mishearings = apps.get_model("dashboards", "Mishearing").objects.using(editor.connection.alias)
     too_long = mishearings.alias(length=Length("heard_as")).filter(length__gt=LONGEST_HEARD_AS)
     too_long.update(heard_as=Left("heard_as", LONGEST_HEARD_AS))
-    if schema_editor.connection.vendor == "postgresql":  # it indexes no table with checks pending
-        schema_editor.connection.check_constraints()
+    if editor.connection.vendor == "postgresql":  # it indexes no table with checks pending
+        editor.connection.check_constraints()
 
 
 class Migration(migrations.Migration):
