@@ -50,3 +50,8 @@ def test_a_lead_goes_from_a_group_to_a_term_to_a_playing_segment(visit, site, le
     page.goto("/dashboard/?view=report")
     expect(page.get_by_role("img", name="Words found wrong")).to_be_visible()
     visitor.assert_accessible()
+
+    page.set_viewport_size({"width": 965, "height": 720})  # Letter paper, within its margins
+    page.emulate_media(media="print")
+    overflows = "frames => frames.filter(one => one.scrollWidth > one.clientWidth).length"
+    assert page.locator(".table-frame").evaluate_all(overflows) == 0
