@@ -7,6 +7,7 @@ from typing import Any
 from detector.lexicon.groups import Group, Severity
 from detector.lexicon.landmarks import Landmark
 from detector.quality.accuracy import Accuracy
+from detector.transcripts.times import seconds
 
 SCORE_DIGITS = 5
 
@@ -25,8 +26,8 @@ class CheckedWord:
     def as_json(self) -> dict[str, Any]:
         return {
             "text": self.text,
-            "start": _seconds(self.start_ms),
-            "end": _seconds(self.end_ms),
+            "start": seconds(self.start_ms),
+            "end": seconds(self.end_ms),
             "p_error": self.p_error,
             "p_medical_error": self.p_medical_error,
             "p_gap_before": self.p_gap_before,
@@ -64,8 +65,8 @@ class CheckedSegment:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "start": _seconds(self.start_ms),
-            "end": _seconds(self.end_ms),
+            "start": seconds(self.start_ms),
+            "end": seconds(self.end_ms),
             "speaker": self.speaker,
             "text": self.text,
             "p_error": self.p_error,
@@ -106,12 +107,8 @@ class Result:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "duration": _seconds(self.duration_ms),
+            "duration": seconds(self.duration_ms),
             "warnings": [asdict(warning) for warning in self.warnings],
             "estimated_accuracy": self.estimated_accuracy and asdict(self.estimated_accuracy),
             "segments": [segment.as_json() for segment in self.segments],
         }
-
-
-def _seconds(time_ms: int | None) -> float | None:
-    return None if time_ms is None else time_ms / 1000

@@ -45,11 +45,12 @@ class Card:
 def read_card(folder: Path) -> Card:
     try:
         fields = json.loads((folder / _CARD_FILE).read_text(encoding="utf-8"))
-    except (OSError, ValueError) as error:
-        raise BadInputError(str(folder), f"this is not a model: it has no {_CARD_FILE}") from error
-    if fields["format_version"] > FORMAT_VERSION:
-        raise SetupError(f"the model in {folder} needs a newer Earmark")
-    return Card(**fields)
+        if fields["format_version"] > FORMAT_VERSION:
+            raise SetupError(f"the model in {folder} needs a newer Earmark")
+        return Card(**fields)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        cause = f"this is not a model: it has no {_CARD_FILE} that Earmark wrote"
+        raise BadInputError(str(folder), cause) from error
 
 
 def copy_model(folder: Path, target: Path) -> None:

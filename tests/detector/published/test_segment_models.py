@@ -105,6 +105,13 @@ def test_a_model_that_cannot_be_run_is_refused(checker, tmp_path, change):
         checker.with_model(tmp_path)
 
 
+@pytest.mark.parametrize("content", ["", "[]", "{}", '{"format_version": 1}'])
+def test_a_folder_with_another_card_is_no_model(tmp_path, content):
+    (tmp_path / "card.json").write_text(content)
+    with pytest.raises(BadInputError, match="not a model"):
+        read_card(tmp_path)
+
+
 def test_a_confidence_model_says_that_it_needs_confidences(run, corpus, models, tmp_path):
     for arguments in (
         ("check", corpus / "a.ogg", corpus / "a.txt", "--model", models["confidence"]),
