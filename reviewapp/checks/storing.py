@@ -35,7 +35,7 @@ class OutdatedError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Snapshot:
+class CheckSnapshot:
     """A conversation's text as it stood when judging began."""
 
     conversation: Conversation
@@ -61,15 +61,15 @@ class _Judged:
 
 
 @transaction.atomic
-def take_snapshot(conversation_id: int) -> Snapshot:
+def take_snapshot(conversation_id: int) -> CheckSnapshot:
     conversation = Conversation.objects.locked(conversation_id)
     segments = list(conversation.segments.current())
-    return Snapshot(conversation, segments, conversation.revisions.last())
+    return CheckSnapshot(conversation, segments, conversation.revisions.last())
 
 
 @transaction.atomic
 def store_result(
-    snapshot: Snapshot, result: Result, model_version: ModelVersion, lexicon: Lexicon
+    snapshot: CheckSnapshot, result: Result, model_version: ModelVersion, lexicon: Lexicon
 ) -> None:
     conversation = Conversation.objects.locked(snapshot.conversation.pk)
     was_recut = conversation.recut_stamp != snapshot.conversation.recut_stamp
@@ -112,7 +112,7 @@ def _has_settled_cuts(conversation: Conversation) -> bool:
 
 
 def _match_rows(
-    snapshot: Snapshot, result: Result, rows: dict[int, Segment]
+    snapshot: CheckSnapshot, result: Result, rows: dict[int, Segment]
 ) -> tuple[list[_Judged], list[Segment]]:
     """Give each checked segment the row that held just its words, or a new one.
 
