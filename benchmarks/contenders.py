@@ -64,8 +64,8 @@ def earmark_worker(cores: int, watch: Stopwatch, *, queued: bool) -> Check:
             result = checker.judge(read_transcript_file(pair[1]), hearing)
         return sum(len(segment.flags) for segment in result.segments)
 
-    pool = ThreadPoolExecutor(checker.recordings_at_once if queued else 1)
-    return lambda pairs: sum(pool.map(check, pairs))
+    apply = ThreadPoolExecutor(checker.recordings_at_once).map if queued else map
+    return lambda pairs: sum(apply(check, pairs))
 
 
 def earmark_manifest(cores: int, watch: Stopwatch) -> Check:
