@@ -103,8 +103,10 @@ def _ring_on_commit(job: Job) -> None:
 
 
 def _announce(job: Job) -> None:
-    logger.info("%s is queued", job, extra=fields(job_id=job.pk, kind=job.kind))
     queue = QUEUE_OF_KIND[job.kind]
+    # These take the place of the fields of any job that queues this one.
+    about = fields(job_id=job.pk, kind=job.kind, queue=queue, attempt=None)
+    logger.info("%s is queued", job, extra=about)
     # The jobs ahead have rung, and a ring costs the embedded broker as much as an upload.
     if waiting_jobs(queue).order_by()[: _MAX_RINGS + 1].count() <= _MAX_RINGS:
         ring(queue)
