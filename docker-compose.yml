@@ -127,6 +127,7 @@ services:
 
   recheck-worker:
     <<: *with-models
+    cpu_shares: 335
     command: [worker, --queue, rechecks, --health-file, /tmp/health]
 
   worker:

@@ -32,8 +32,10 @@ TARGET_MS = 150
 
 _SAVE_SECONDS = 2
 _PLAYED_SECONDS = 5
-_POLL_SECONDS = (0.12, 5)  # as in frontend/src/workspace/saving/news.ts
-_LONG_REPEATS = 30
+# These two are as in frontend/src/workspace/saving/news.ts.
+_POLL_SECONDS = (0.12, 5)
+_PAUSE_IN_ROUND_TRIPS = 6
+_LONG_REPEATS = 60
 
 timings_ms: defaultdict[str, list[float]] = defaultdict(list)
 errors: Counter[str] = Counter()
@@ -74,12 +76,13 @@ class Scribe:
     def poll(self, until: float) -> None:
         while self._saved.wait(until - time.monotonic()):
             self._saved.clear()
-            since = time.monotonic()
+            since, round_trip = time.monotonic(), 0.0
             while self._is_rechecking() and time.monotonic() < until:
-                time.sleep(np.clip((time.monotonic() - since) / 2, *_POLL_SECONDS))
-                news = self._timed(
-                    "Poll", time.monotonic(), "GET", f"changes/?since={self._cursor}"
-                )
+                busy = max((time.monotonic() - since) / 2, _PAUSE_IN_ROUND_TRIPS * round_trip)
+                time.sleep(np.clip(busy, *_POLL_SECONDS))
+                asked_at = time.monotonic()
+                news = self._timed("Poll", asked_at, "GET", f"changes/?since={self._cursor}")
+                round_trip = time.monotonic() - asked_at
                 self._cursor = news.get("cursor", self._cursor)
                 self._take(news)
 

@@ -153,11 +153,10 @@ def _retire_flags(segment: Segment, found: list[result.Flag]) -> None:
     lapsed = [
         flag.pk
         for flag, place in standing_flags(segment).items()
-        if flag.found_by.is_recheck
-        and flag.outcome == Outcome.OPEN
-        and (place.start, len(place)) not in places
+        if flag.outcome == Outcome.OPEN and (place.start, len(place)) not in places
     ]
-    Flag.objects.filter(pk__in=lapsed).update(is_current=False)
+    if lapsed:
+        Flag.objects.filter(pk__in=lapsed, found_by__is_recheck=True).update(is_current=False)
 
 
 def _add_flags(check: Check, segment: Segment, found: list[result.Flag], lexicon: Lexicon) -> None:

@@ -18,10 +18,12 @@ Places = dict[Flag, range]
 _RISK_STEP = 1000  # one flag outweighs all those of a lower severity
 
 
-def current_flags(segments: list[Segment]) -> defaultdict[int, list[Flag]]:
+def current_flags(
+    segments: list[Segment], with_checks: bool = False
+) -> defaultdict[int, list[Flag]]:
     flags = Flag.objects.filter(segment__in=[row.pk for row in segments], is_current=True)
     by_segment = defaultdict(list)
-    for flag in flags.select_related("found_by"):
+    for flag in flags.select_related("found_by") if with_checks else flags:
         by_segment[flag.segment_id].append(flag)
     return by_segment
 
@@ -46,23 +48,26 @@ def overlap(one: range, other: range) -> bool:
 
 
 def settle(
-    conversation: Conversation, segments: list[Segment], displaced: Outcome = Outcome.EDITED
+    conversation: Conversation, segments: list[Segment], edit: Outcome | None = None
 ) -> None:
     """Call this, under the lock, with every segment whose text, flags or verdicts have changed.
 
-    `displaced` becomes the outcome of a flag that the change has taken out of the text.
+    If only the text has, `edit` is the outcome for a flag that the change has taken out of it.
     """
     conversation.stamp += 1
-    if conversation.recut_stamp == conversation.stamp:
+    if is_recut := conversation.recut_stamp == conversation.stamp:
         flags = Flag.objects.filter(segment__in=segments, is_current=True)
         follow_words([*flags, *Verdict.objects.filter(segment__in=segments)], segments)
-    _settle_segments([row for row in segments if not row.replaced_by_id], displaced)
+    standing = [row for row in segments if not row.replaced_by_id]
+    has_moved = _settle_segments(standing, edit or Outcome.EDITED)
     Segment.objects.filter(pk__in=[row.pk for row in segments]).update(stamp=conversation.stamp)
-    _recount(conversation)
+    counts = _counts(conversation) if has_moved or is_recut or not edit else {}
+    conversation.change(stamp=conversation.stamp, **counts)
 
 
-def _settle_segments(segments: list[Segment], displaced: Outcome) -> None:
-    flags, rulings = current_flags(segments), rulings_of(segments)
+def _settle_segments(segments: list[Segment], displaced: Outcome) -> bool:
+    """Returns whether anything that is counted has moved."""
+    flags, rulings, updated = current_flags(segments), rulings_of(segments), 0
     for segment in segments:
         places, ruled = place_flags(flags[segment.pk], segment), rulings[segment.pk]
         for flag in flags[segment.pk]:
@@ -72,12 +77,13 @@ def _settle_segments(segments: list[Segment], displaced: Outcome) -> None:
                 was_gone = flag.outcome in (Outcome.ACCEPTED, Outcome.EDITED)
                 outcome = flag.outcome if was_gone else displaced
             if outcome != flag.outcome:
-                Flag.objects.filter(pk=flag.pk).update(outcome=outcome)
+                updated += Flag.objects.filter(pk=flag.pk).update(outcome=outcome)
         if (unclear := len(ruled.unclear_places())) != segment.cant_tell:
-            Segment.objects.filter(pk=segment.pk).update(cant_tell=unclear)
+            updated += Segment.objects.filter(pk=segment.pk).update(cant_tell=unclear)
+    return bool(updated)
 
 
-def _recount(conversation: Conversation) -> None:
+def _counts(conversation: Conversation) -> dict[str, int]:
     flags = Flag.objects.filter(
         found_by__conversation=conversation, is_current=True, outcome=Outcome.OPEN
     )
@@ -88,11 +94,10 @@ def _recount(conversation: Conversation) -> None:
     for count in (critical + bool(conversation.warnings), major, minor):
         risk = risk * _RISK_STEP + min(count, _RISK_STEP - 1)
     cant_tell = conversation.segments.current().aggregate(all=Sum("cant_tell", default=0))["all"]
-    conversation.change(
-        stamp=conversation.stamp,
-        open_critical=critical,
-        open_major=major,
-        open_minor=minor,
-        cant_tell=cant_tell,
-        risk=risk,
-    )
+    return {
+        "open_critical": critical,
+        "open_major": major,
+        "open_minor": minor,
+        "cant_tell": cant_tell,
+        "risk": risk,
+    }

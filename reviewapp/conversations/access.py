@@ -15,8 +15,10 @@ def find_conversation(request: HttpRequest, pk: int) -> Conversation:
 
 
 def find_briefly(request: HttpRequest, pk: int, *fields: str) -> Conversation:
-    """With only these fields. All of them, and its status, would take a third of a save's time."""
+    """With only these fields. Saves and polls come so often that each column counts."""
     kept = Conversation.objects.kept_for(signed_in_user(request))
+    if joins := {field.rpartition("__")[0] for field in fields} - {""}:
+        kept = kept.select_related(*joins)
     return _with_text(get_object_or_404(kept.only("text_expired_at", *fields), pk=pk))
 
 

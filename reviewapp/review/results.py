@@ -80,7 +80,8 @@ def _segments_json(conversation: Conversation, segments: Iterable[Segment]) -> l
     rows = list(segments)
     all_scores = SegmentScores.objects.filter(segment__in=[r.pk for r in rows], is_current=True)
     scores = {scores.segment_id: scores for scores in all_scores}
-    flags, rulings, unscored = current_flags(rows), rulings_of(rows), SegmentScores(words=[])
+    flags, rulings = current_flags(rows, with_checks=True), rulings_of(rows)
+    unscored = SegmentScores(words=[])
     is_held = conversation.review_state == ReviewState.HELD
     points = Points(conversation) if is_held and rows else None
     return [

@@ -11,6 +11,7 @@ from detector.checking.result import WarningCode
 from reviewapp.common.api import IdField
 from reviewapp.conversations.listening import Span
 from reviewapp.conversations.models.conversation import (
+    ACCURACY_FIELDS,
     DETAIL_FIELDS,
     Conversation,
     Rejection,
@@ -163,6 +164,16 @@ class AccuracySerializer(serializers.Serializer[Any]):
     low = serializers.FloatField(help_text="The 95% interval.")
     high = serializers.FloatField()
     words = serializers.IntegerField(help_text="How many seem to have been said.")
+
+
+FIELDS_OF_PROGRESS = (
+    *("review_state", "rejection", "release_number", "checked_at", "audio_expired_at"),
+    *("awaits_draft", "heard_ms", "warnings", "cant_tell", "open_questions"),
+    *("open_critical", "open_major", "open_minor", *ACCURACY_FIELDS),
+    *("check_job__state", "check_job__error", "check_job__progress"),
+    *("recording__duration_ms", "recording__playback_key"),
+    *("recording__prepare_job__state", "recording__prepare_job__error"),
+)
 
 
 class ProgressSerializer(serializers.ModelSerializer[Conversation]):

@@ -138,3 +138,15 @@ def test_lists_and_results_take_the_same_queries_at_any_size(
         assert client.get("/").status_code == 200
     with django_assert_num_queries(7):
         assert len(segments_of(api, conversation)) == size
+
+
+def test_a_save_and_a_poll_take_few_queries(api, scribe, django_assert_num_queries):
+    conversation = make_checked(scribe)
+    url = f"/api/v1/conversations/{conversation.pk}/"
+    saved = patch(api, segments_of(api, conversation)[0], "Take it.").json()
+    edit = {"segment": saved["id"], "version": saved["version"], "text": "Take it now."}
+    with django_assert_num_queries(24):
+        [saved] = api.post(f"{url}edits/", {"edits": [edit]}, format="json").json()["segments"]
+    with django_assert_num_queries(2):
+        news = api.get(f"{url}changes/?since={saved['stamp']}").json()
+    assert news["conversation"].items() <= api.get(url).json().items()

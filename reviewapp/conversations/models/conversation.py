@@ -25,12 +25,12 @@ DETAIL_FIELDS = (
     "due_at",
     "external_id",
 )
-_ACCURACY_FIELDS = ("accuracy", "accuracy_low", "accuracy_high", "accuracy_words")
+ACCURACY_FIELDS = ("accuracy", "accuracy_low", "accuracy_high", "accuracy_words")
 
 
 def accuracy_fields(estimate: Accuracy | None) -> dict[str, float | None]:
-    parts = astuple(estimate) if estimate else [None] * len(_ACCURACY_FIELDS)
-    return dict(zip(_ACCURACY_FIELDS, parts, strict=True))
+    parts = astuple(estimate) if estimate else [None] * len(ACCURACY_FIELDS)
+    return dict(zip(ACCURACY_FIELDS, parts, strict=True))
 
 
 class ReviewState(models.TextChoices):
@@ -184,7 +184,7 @@ class Conversation(Changeable):
 
     @property
     def estimated_accuracy(self) -> Accuracy | None:
-        parts = [getattr(self, name) for name in _ACCURACY_FIELDS]
+        parts = [getattr(self, name) for name in ACCURACY_FIELDS]
         return None if None in parts else Accuracy(*parts)
 
     @property

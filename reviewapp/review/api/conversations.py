@@ -22,8 +22,9 @@ from reviewapp.review import claims, schema
 from reviewapp.review.api.writing import read_write
 from reviewapp.review.deleting import delete_and_log
 from reviewapp.review.intake import take_in_demo
-from reviewapp.review.results import changes_since, current_result, history_of
+from reviewapp.review.results import FIELDS_OF_CHANGES, changes_since, current_result, history_of
 from reviewapp.review.serializers import (
+    FIELDS_OF_PROGRESS,
     ChangesQuery,
     ConversationSerializer,
     PlayedSerializer,
@@ -33,6 +34,7 @@ from reviewapp.review.serializers import (
     WriteSerializer,
 )
 
+_PROGRESS = ProgressSerializer()  # one for all polls, since building its fields is slow
 _CONVERSATION_OR_CONFLICT = {200: ConversationSerializer, 409: ErrorSerializer}
 
 
@@ -73,11 +75,11 @@ def result(request: Request, pk: int) -> Response:
 @api_view(["GET"])
 def changes(request: Request, pk: int) -> Response:
     """What is new since the `cursor` of the result, or of the last answer from here."""
-    conversation = find_conversation(request, pk)
+    conversation = find_briefly(request, pk, *FIELDS_OF_CHANGES, *FIELDS_OF_PROGRESS)
     news = changes_since(conversation, validated(ChangesQuery, request.query_params)["since"])
     if news["segments"]:
         log_access_once(request, Action.READ, pk)
-    state = ProgressSerializer(conversation).data
+    state = _PROGRESS.to_representation(conversation)
     return Response(news | {"cursor": conversation.stamp, "conversation": state})
 
 

@@ -24,6 +24,7 @@ SERVED_QUEUES = (
 )
 
 _NICENESS = 10
+_RECHECK_NICENESS = 5  # between saves and checks, as are the shares in docker-compose.yml
 _DELIVERIES_AT_ONCE = 4
 
 
@@ -57,7 +58,9 @@ class Command(SiteCommand):
 
 
 def _serve_rechecks(threads: int, health_file: Path | None) -> None:
-    """It runs at full priority and never loads the encoder, so a long check does not delay it."""
+    """It never loads the encoder, and a long check yields to it."""
+    os.nice(_RECHECK_NICENESS)
+
     from detector.checking.checker import Checker
     from reviewapp.checks.hearings import recent_hearings
     from reviewapp.checks.running import run_recheck
