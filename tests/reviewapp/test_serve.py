@@ -142,12 +142,14 @@ def test_a_forwarded_address_is_not_believed_unless_a_proxy_is_named(site):
     assert addresses - {None} == {"127.0.0.1"}
 
 
-def test_only_checks_and_training_run_at_low_priority(site):
+def test_rechecks_yield_to_requests_and_checks_and_training_to_both(site):
     def lowered():
-        return sorted(p.cmdline()[-1] for p in processes(site) if p.nice() > os.nice(0))
+        return {p.cmdline()[-1]: p.nice() for p in processes(site) if p.nice() > os.nice(0)}
 
-    wait_until(lambda: len(lowered()) > 1)
-    assert lowered() == ["checks", "training"]
+    wait_until(lambda: len(lowered()) > 2)
+    niceness = lowered()
+    assert niceness.keys() == {"rechecks", "checks", "training"}
+    assert niceness["rechecks"] < niceness["checks"]
 
 
 def test_dead_children_are_started_again_and_ctrl_c_leaves_no_process(tmp_path):
