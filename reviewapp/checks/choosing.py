@@ -29,10 +29,10 @@ def version_for_check(conversation: Conversation) -> ModelVersion:
 
 
 def version_that_checked(conversation: Conversation) -> ModelVersion:
-    """A shipped model's files go with its release, and the present one's stand in."""
+    """The shipped model stands in for an earlier release's, and for one that was deleted."""
     checks = conversation.checks.filter(is_recheck=False).select_related("model_version")
     last = checks.defer("model_version__card").last()
-    return last.model_version if last and last.model_version.team_id else shipped_version()
+    return last.model_version if last and last.model_version.files else shipped_version()
 
 
 def checked_by_other_models(team_id: int) -> ConversationQuerySet:

@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 from detector.entailment.card import SHIPPED_MODEL, read_card
 from detector.errors import BadInputError
 from reviewapp.accounts.models import AccessEvent
+from reviewapp.checks.choosing import version_that_checked
 from reviewapp.common.files import storing_files
 from reviewapp.jobs.models import Job, JobKind, JobState
 from reviewapp.jobs.queueing import enqueue
@@ -17,7 +18,7 @@ from reviewapp.registry.importing import import_model
 from reviewapp.registry.model_files import add_version, local_folder
 from reviewapp.registry.models import ModelVersion
 from reviewapp.registry.versions import serving_version, shipped_version
-from tests.factories import api_client, make_user, post
+from tests.factories import api_client, make_checked, make_user, post
 
 
 @pytest.fixture
@@ -101,6 +102,15 @@ def test_a_deleted_model_leaves_no_copy_and_a_rollback_passes_over_it(
     assert not default_storage.exists(second.files["card.json"])
     assert post(api, "models/rollback").json()["name"] == first.name
     assert post(api, "models/rollback").json()["name"] == shipped_version().name
+
+
+def test_the_shipped_model_takes_over_the_conversations_of_a_deleted_one(admin, trained):
+    conversation, version = make_checked(admin), trained(passed=False).version
+    conversation.checks.update(model_version=version)
+    Job.objects.update(state=JobState.DONE)
+    assert version_that_checked(conversation) == version
+    call_command("model", "delete", version.name)
+    assert version_that_checked(conversation) == shipped_version()
 
 
 def test_a_model_that_a_run_or_another_model_needs_is_not_deleted(admin, trained):
