@@ -30,7 +30,7 @@ class Excerpt:
 
     conversation: Conversation
     segments: list[Segment]
-    subjects: list[Segment]  # none, if the job only warms the worker
+    subjects: list[Segment]  # latest first; none, if the job only warms the worker
     revision: Revision | None
 
 
@@ -67,7 +67,7 @@ def take_excerpt(conversation_id: int) -> Excerpt:
     inside = list(rows.filter(spoken | Q(needs_recheck=True), position__range=(first, last)))
     after = rows.filter(spoken, position__gt=last)[:_NEIGHBOURS]
     segments = [*reversed(list(before)), *inside, *after]
-    subjects = [row for row in inside if row.needs_recheck]
+    subjects = sorted((row for row in inside if row.needs_recheck), key=lambda row: -row.stamp)
     return Excerpt(conversation, segments, subjects, conversation.revisions.last())
 
 
@@ -122,8 +122,8 @@ def _flags_that_matter(
     """The engine's other words have had their check, and a second opinion would only flicker."""
     subject, seams, found = segments[at], _words_at_seams(segments), list(judged[at].flags)
     # Speech that was deleted at the subject's edge may be missed on a neighbour's side of it.
-    for side, is_before in ((at - 1, True), (at + 1, False)):
-        if side in range(len(segments)):
+    for outwards, is_before in ((range(at)[::-1], True), (range(at + 1, len(segments)), False)):
+        if (side := next((n for n in outwards if segments[n].stored_words), None)) is not None:
             edge = len(segments[side].stored_words) if is_before else 0
             gaps = [f for f in judged[side].flags if (f.first_word, f.word_count) == (edge, 0)]
             known = standing_flags(segments[side]).values() if gaps else ()

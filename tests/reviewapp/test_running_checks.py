@@ -225,6 +225,16 @@ def test_a_recheck_that_keeps_failing_is_left_to_a_new_check(
     assert not segments_of(api, conversation)[0]["rechecking"]
 
 
+def test_neighbours_that_were_emptied_together_are_each_flagged(
+    api, conversation, run_checks, recheck
+):
+    run_checks()
+    before = segments_of(api, conversation)
+    patch(api, before[1], "")
+    emptied = recheck(conversation, 2, before[2]["text"], "")
+    assert [flagged_text(segment) for segment in emptied[1:]] == [[0], [0]]
+
+
 def test_speech_that_was_deleted_is_flagged_as_missing_until_it_is_back(
     api, conversation, run_checks, recheck
 ):
