@@ -73,7 +73,7 @@ def earmark_manifest(cores: int, watch: Stopwatch) -> Check:
     from detector.commands.main import main
 
     # The command is given one checker for all its runs, so that loading is not timed.
-    patch("detector.commands.check.Checker", return_value=Checker(threads=cores)).start()
+    patch("detector.api.Checker", return_value=Checker(threads=cores)).start()
 
     def check(pairs: list[Pair]) -> int:
         with TemporaryDirectory() as out:
