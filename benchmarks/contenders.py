@@ -8,7 +8,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from threading import Lock
 from typing import Any
 from unittest.mock import patch
 
@@ -37,8 +36,7 @@ WHISPER = HubModel(
 _SHORTEST_SAMPLES = 400  # what wav2vec 2.0 needs for one frame
 
 
-def earmark_worker(cores: int, watch: Stopwatch, *, queued: bool) -> Check:
-    """With recordings `queued`, a worker hears the next while it judges the last."""
+def earmark_worker(cores: int, watch: Stopwatch) -> Check:
     from detector.checking import checker as module
     from detector.entailment.bert import Bert
     from detector.hearing.store import write_hearing
@@ -52,20 +50,18 @@ def earmark_worker(cores: int, watch: Stopwatch, *, queued: bool) -> Check:
     patch.object(
         module, "stream_samples", lambda *source: watch.each("decoding", stream_samples(*source))
     ).start()
-    checker, turn = module.Checker(threads=cores), Lock()
+    checker = module.Checker(threads=cores)
 
     def check(pair: Pair) -> int:
-        with turn:
-            with watch.stage("encoder"):
-                hearing = checker.hear(pair[0], str(pair[0]))
-            with watch.stage("storing what was heard"), TemporaryFile() as file:
-                write_hearing(hearing, file)
+        with watch.stage("encoder"):
+            hearing = checker.hear(pair[0], str(pair[0]))
+        with watch.stage("storing what was heard"), TemporaryFile() as file:
+            write_hearing(hearing, file)
         with watch.stage("head and flags"):
             result = checker.judge(read_transcript_file(pair[1]), hearing)
         return sum(len(segment.flags) for segment in result.segments)
 
-    apply = ThreadPoolExecutor(checker.recordings_at_once).map if queued else map
-    return lambda pairs: sum(apply(check, pairs))
+    return lambda pairs: sum(map(check, pairs))
 
 
 def earmark_manifest(cores: int, watch: Stopwatch) -> Check:

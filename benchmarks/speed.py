@@ -31,11 +31,7 @@ Load = Callable[[int, Stopwatch], Check]
 
 WARM_UP_S = 10
 CONTENDERS: dict[str, tuple[str, Load]] = {
-    "worker": (
-        "Earmark, as a worker with a queue",
-        partial(contenders.earmark_worker, queued=True),
-    ),
-    "alone": ("Earmark, on each recording alone", partial(contenders.earmark_worker, queued=False)),
+    "worker": ("Earmark, one recording at a time, as a worker", contenders.earmark_worker),
     "manifest": ("Earmark, as `check --manifest`", contenders.earmark_manifest),
     "published": (
         "Published pipeline, all cores on each sentence",

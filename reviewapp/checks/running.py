@@ -51,7 +51,6 @@ def run_check(shipped: Checker, lease: Lease) -> None:
             heard_by = checker.card.encoder
             continue  # the text or the model may have changed meanwhile
         lease.report(_HEARING_SHARE)
-        lease.make_room()
         lexicon, sensitivity = detection_for(conversation.team_id)
         result = checker.judge(
             transcript,

@@ -1,6 +1,6 @@
 """A worker's hold on a job. Every write to the job must match the lease's token."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -42,7 +42,6 @@ class Lease:
     job: Job
     progress: float = 0
     ended: Event = field(default_factory=Event)
-    make_room: Callable[[], None] = lambda: None  # says that what is left will not fill the cores
 
     def report(self, progress: float) -> None:
         """Note progress for the next heartbeat. This is where long work gets interrupted."""

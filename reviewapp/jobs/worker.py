@@ -37,15 +37,7 @@ logger = logging.getLogger(__name__)
 
 
 class Worker:
-    def __init__(
-        self,
-        queue: Queue,
-        handler: Handler,
-        health_file: Path | None = None,
-        takes_turns: bool = False,
-    ) -> None:
-        """One that `takes_turns` starts a second job only once the first has made room for it."""
-        self._takes_turns = takes_turns
+    def __init__(self, queue: Queue, handler: Handler, health_file: Path | None = None) -> None:
         self._pulse = Pulse(queue, health_file)
         self._queue = queue
         self._handler = handler
@@ -105,17 +97,15 @@ class Worker:
 
     def run_waiting_jobs(self) -> None:
         while True:
-            with ExitStack() as turn:
-                turn.enter_context(self._taking)
+            with ExitStack() as stack:
+                stack.enter_context(self._taking)  # the worker may be stopped during this wait
                 if self._stopping.is_set() or not (lease := take_next_job(self._queue)):
                     return
                 self._leases[id(lease)], self._has_worked = lease, True
-                if lease.job.attempts > 1:  # it may be what killed a worker, so it runs alone
+                if lease.job.attempts == 1:
+                    stack.close()
+                else:  # it may be what killed a worker, so it runs alone
                     self._wait_for_leases(leaving=1)
-                elif self._takes_turns:
-                    lease.make_room = turn.close
-                else:
-                    turn.close()
                 try:
                     self._run(lease)
                 finally:

@@ -43,15 +43,6 @@ def finish(lease):
         Team.objects.create(name=f"result of attempt {lease.job.attempts}")
 
 
-def work_in_two_threads(worker):
-    def work(_):
-        worker.run_waiting_jobs()
-        connection.close()
-
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(work, range(2)))
-
-
 def test_the_job_due_soonest_is_taken_first_and_undated_ones_in_turn():
     now = timezone.now()
     undated, later = enqueue(JobKind.CHECK), enqueue(JobKind.CHECK, now + timedelta(days=2))
@@ -158,39 +149,14 @@ def test_a_job_that_may_have_killed_a_worker_shares_the_next_with_no_other():
         steps.append(lease.job)
         finish(lease)
 
-    work_in_two_threads(Worker(Queue.CHECKS, handle))
+    def work(_):
+        worker.run_waiting_jobs()
+        connection.close()
+
+    worker = Worker(Queue.CHECKS, handle)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(work, range(2)))
     assert steps == [suspect, fresh]
-
-
-@pytest.mark.django_db(transaction=True)
-def test_a_worker_that_takes_turns_starts_the_next_job_once_there_is_room():
-    first, second = enqueue(JobKind.CHECK), enqueue(JobKind.CHECK)
-    second_began, overlaps = Event(), []
-
-    def handle(lease):
-        if lease.job == first:
-            overlaps.append(second_began.wait(0.3))
-            lease.make_room()
-            overlaps.append(second_began.wait(20))
-        if lease.job == second:
-            second_began.set()
-
-    work_in_two_threads(Worker(Queue.CHECKS, handle, takes_turns=True))
-    assert overlaps == [False, True]
-
-
-@pytest.mark.django_db(transaction=True)
-def test_a_thread_that_waits_its_turn_takes_nothing_once_the_worker_stops():
-    enqueue(JobKind.CHECK)
-    waiting = enqueue(JobKind.CHECK)
-
-    def stop_meanwhile(lease):
-        lease.ended.wait(0.3)
-        worker.stop()
-
-    worker = Worker(Queue.CHECKS, stop_meanwhile, takes_turns=True)
-    work_in_two_threads(worker)
-    assert Job.objects.get(pk=waiting.pk).state == JobState.QUEUED
 
 
 def test_a_full_disk_uses_up_no_attempt_and_the_job_says_why_it_waits():

@@ -93,6 +93,5 @@ def _serve_checks(threads: int | None, health_file: Path | None) -> None:
 
     checker = Checker(threads=threads)
     check = partial(draft_and_check, Drafter(threads=threads), checker)
-    # A GPU hears several recordings in one batch. On a CPU, they would only delay each other.
-    worker = Worker(Queue.CHECKS, check, health_file, takes_turns=not has_cuda())
-    worker.serve(concurrency=checker.recordings_at_once)
+    worker = Worker(Queue.CHECKS, check, health_file)
+    worker.serve(concurrency=checker.recordings_at_once if has_cuda() else 1)
