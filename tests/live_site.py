@@ -3,7 +3,6 @@
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -16,12 +15,13 @@ from uuid import uuid4
 
 import psycopg
 
+from tests.ports import PROCESS, PROCESSES, free_ports
+
 EARMARK = str(Path(sys.executable).with_name("earmark"))
 CLIP = Path(__file__).parent / "data" / "typical_errors.ogg"
 PASSWORD = "a long test password"
 
-_PROCESS = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
-_REDIS_DATABASES = cycle(range(1 + _PROCESS, 16, int(os.getenv("PYTEST_XDIST_WORKER_COUNT", 1))))
+_REDIS_DATABASES = cycle(range(1 + PROCESS, 16, PROCESSES))
 _FIRST_START_SECONDS = 900  # it may have to download and convert the model
 
 
@@ -94,7 +94,7 @@ def new_site(folder):
     with _new_database() as database_url:
         settings = {
             "EARMARK_HOME": str(home),
-            "EARMARK_PORT": str(_free_port()),
+            "EARMARK_PORT": str(free_ports(1)[0]),
             "DATABASE_URL": database_url,
             "CELERY_BROKER_URL": _new_broker_url(),
         }
@@ -134,9 +134,3 @@ def _new_broker_url():
     if not url.startswith("redis://"):
         return ""
     return urlsplit(url)._replace(path=f"/{next(_REDIS_DATABASES)}").geturl()
-
-
-def _free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
