@@ -7,7 +7,7 @@ import time
 from datetime import date, timedelta
 from statistics import median
 
-from django.db import connection
+from django.db import connection, reset_queries
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from reporting import print_machine, print_table
@@ -41,6 +41,7 @@ def requests(ids: dict[str, int]) -> dict[str, list[str]]:
 def timed(client: Client, url: str) -> tuple[float, int]:
     seconds = []
     for _ in range(RUNS):
+        reset_queries()  # once Django's log of them is full, it counts no more
         with CaptureQueriesContext(connection) as queries:
             started = time.perf_counter()
             assert client.get(url).status_code == 200, url
