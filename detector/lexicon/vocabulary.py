@@ -17,13 +17,13 @@ _GROUPS = {
 }
 _PADDING = ' \t,;"'
 _LINE = re.compile(r"(?P<text>.*)[\t,;](?P<group>[^\t,;]*)")
-_TERM_COLUMN = re.compile(r"(\w+ )?(term|word|name|drug|medication)s?", re.IGNORECASE)
-_GROUP_COLUMN = re.compile(r"(\w+ )?(group|category|type|class|kind)( name)?", re.IGNORECASE)
+_TERM = "(term|word|name|drug|medication)s?"
+_GROUP = "(group|category|type|class|kind)"
+_TERM_COLUMN = re.compile(rf"(\w+ )?{_TERM}", re.IGNORECASE)
+_GROUP_COLUMN = re.compile(rf"(\w+ )?{_GROUP}( name)?", re.IGNORECASE)
 # A title or a header, but not "type 2 diabetes", "blood group" or "full term".
 _HEADING = re.compile(
-    r"(term|word|name|drug|medication)s?|.*\b(terms|vocabulary)\b[^\t,;]*"
-    r"|.*[\t,;][^\t,;]*\b(group|category|type|class|kind)",
-    re.IGNORECASE,
+    rf"{_TERM}|.*\b(terms|vocabulary)\b[^\t,;]*|.*[\t,;][^\t,;]*\b{_GROUP}", re.IGNORECASE
 )
 
 

@@ -110,17 +110,18 @@ def _store_findings(
     SegmentScores.objects.bulk_create(
         new_scores(check, row, row.words, judged[at]) for at, row in places.items()
     )
+    seams = _words_at_seams(segments)
     for at, row in places.items():
-        found = _flags_that_matter(segments, judged, at)
+        found = _flags_that_matter(segments, judged, at, seams)
         _retire_flags(row, found)
         _add_flags(check, row, found, lexicon)
 
 
 def _flags_that_matter(
-    segments: list[Segment], judged: Sequence[result.CheckedSegment], at: int
+    segments: list[Segment], judged: Sequence[result.CheckedSegment], at: int, seams: set[int]
 ) -> list[result.Flag]:
     """The engine's other words have had their check, and a second opinion would only flicker."""
-    subject, seams, found = segments[at], _words_at_seams(segments), list(judged[at].flags)
+    subject, found = segments[at], list(judged[at].flags)
     # Speech that was deleted at the subject's edge may be missed on a neighbour's side of it.
     for outwards, is_before in ((range(at)[::-1], True), (range(at + 1, len(segments)), False)):
         if (side := next((n for n in outwards if segments[n].stored_words), None)) is not None:
