@@ -54,6 +54,8 @@ class Visitor:
         context.on("request", self._note_request)
         context.on("console", self._note_message)
         context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        # Playwright catches file dialogs only a moment after it is asked to: too late for a key.
+        self.page.on("filechooser", lambda chooser: None)
 
     def expect_failed_requests(self, *causes):
         """Chromium logs each failed request as an error, also when a test provokes it."""
