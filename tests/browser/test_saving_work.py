@@ -32,6 +32,8 @@ def test_a_conflict_shows_both_texts_and_either_can_win(visit, site, admin, visi
     visitor.open_demo()
     late = visit(site, admin)
     late.expect_failed_requests("409")
+    # While it waits for a recheck, it would hear of the other edit before it typed over it.
+    late.page.route("**/changes/?*", lambda route: None)
 
     for word, choice in (("stairs", "Save mine"), ("breakfast", "Keep the saved text")):
         late.page.goto(visitor.page.url)
