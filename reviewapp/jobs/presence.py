@@ -2,6 +2,7 @@
 
 import os
 import socket
+from collections.abc import Iterable
 from datetime import timedelta
 from pathlib import Path
 from uuid import NAMESPACE_DNS, uuid5
@@ -22,6 +23,11 @@ def present() -> QuerySet[Presence]:
 
 def forget_the_gone() -> None:
     Presence.objects.filter(seen_at__lt=timezone.now() - SILENCE).delete()
+
+
+def forget_on_this_host(queues: Iterable[str]) -> None:
+    """Any that is alive after all is back with its next beat."""
+    Presence.objects.filter(host=socket.gethostname(), queue__in=queues).delete()
 
 
 class Pulse:

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
 from django.db.models import Q
@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from reviewapp.conversations.models.conversation import Conversation, ConversationQuerySet
 from reviewapp.jobs.models import Job, JobKind, JobState, Queue
+from reviewapp.jobs.presence import forget_on_this_host
 from reviewapp.serving.supervisor import Supervisor
 
 _POLL_SECONDS = 0.5
@@ -37,12 +38,14 @@ def follow(
 def see_through(kind: JobKind, count_left: Callable[[], int], say: Callable[[str], None]) -> None:
     """Returns once none is left. Where no worker takes them, it runs its own for that long."""
     has_own_workers, before, last_sign = False, 0, time.monotonic()
-    with _supervising() as supervisor:
+    with ExitStack() as afterwards, _supervising() as supervisor:
         while left := count_left():
             if left != before or _is_any_running(kind):
                 before, last_sign = left, time.monotonic()
             if not has_own_workers and time.monotonic() - last_sign > _IDLE_SECONDS:
                 say("No worker is running, so this command does the work.")
+                # A worker that is stopped while it starts afresh cannot say that it has gone.
+                afterwards.callback(forget_on_this_host, _QUEUES[kind])
                 _start_workers(supervisor, kind)
                 has_own_workers = True
             time.sleep(_POLL_SECONDS)
