@@ -117,6 +117,7 @@ def assess(
     is_restart = not written and _is_restart(plain_words(list(said)), before)
     if is_restart or _is_spare_no(written, said, before, after, lexicon):
         return Assessment(Severity.MINOR, None, "")
+    reversal = "" if written and said else _reversal([*written, *said], before)
     before, after = before[-_CONTEXT_WORDS:], after[:_CONTEXT_WORDS]
     ours, theirs = (_Version(before, tokens, after, lexicon) for tokens in (written, said))
     changed = [
@@ -129,7 +130,7 @@ def assess(
         return Assessment(Severity.CRITICAL, drug.group, "drug", drug)
     term = changed[0] if changed else None
     group = term.group if term else None
-    if what := _critical_change(ours, theirs):
+    if what := _critical_change(ours, theirs) or reversal:
         return Assessment(Severity.CRITICAL, Group.DRUGS if what == "dose" else group, what)
     if term:
         return Assessment(Severity.MAJOR, group, "medical term", term)
@@ -147,6 +148,14 @@ def _is_restart(said: list[str], before: Sequence[str]) -> bool:
         return False
     is_repeat = plain_words(list(before[-len(said) :]))[-len(said) :] == said
     return is_repeat and meanings.NUMBERS.isdisjoint(said)
+
+
+def _reversal(extra: Sequence[str], before: Sequence[str]) -> str:
+    """Words that only one side has can take back a denial: "No. Yes", "I am not, I am allergic"."""
+    words, denial = plain_words(list(extra)), plain_words(list(before))
+    if words == ["yes"] and denial[-1:] == ["no"]:
+        return "answer"
+    return "negation" if len(words) > 1 and denial[-len(words) - 1 :] == [*words, "not"] else ""
 
 
 def _is_spare_no(

@@ -33,6 +33,7 @@ def test_a_true_transcript_gets_no_serious_flag(judge, said):
         ("fifty milligrams", "15 mg", "15", "critical", "50"),
         ("milligrams", "micrograms", "micrograms", "critical", "milligrams"),
         ("not allergic", "allergic", "", "critical", "not"),
+        ("I am not allergic", "I am not, I am allergic", "I am", "critical", ""),
         ("left", "right", "right", "critical", "left"),
         ("Yes, with", "No, with", "No,", "critical", "Yes,"),
         ("wheeze", "breeze", "breeze", "major", "wheeze"),
