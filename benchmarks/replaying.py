@@ -2,6 +2,7 @@
 
 import numpy as np
 from django.utils import timezone
+from rest_framework.test import APIClient
 from simulated_people import heard_lines
 
 from detector.metrics.flags import touches
@@ -19,8 +20,17 @@ LEAD_IN_S, TAIL_S = 1.5, 0.5
 
 
 def review_flags(conversation: Conversation, scribe: User, reference: list[str]) -> int:
-    """Plays each flag, fixes the errors that it touches or keeps it, and gives the time heard."""
-    api, path = api_client(scribe), f"conversations/{conversation.pk}"
+    """Settles each flag, finishes, and gives the time heard."""
+    api = api_client(scribe)
+    settle_flags(api, conversation, reference)
+    assert post(api, f"conversations/{conversation.pk}/finish").status_code == 200
+    conversation.refresh_from_db()
+    return conversation.heard_ms
+
+
+def settle_flags(api: APIClient, conversation: Conversation, reference: list[str]) -> None:
+    """Plays each flag, and fixes the errors that it touches or keeps it."""
+    path = f"conversations/{conversation.pk}"
     segments = segments_of(api, conversation)
     words = [word for segment in segments for word in segment["words"]]
     comparison = compare([word["text"] for word in words], reference)
@@ -55,9 +65,6 @@ def review_flags(conversation: Conversation, scribe: User, reference: list[str])
         text = " ".join(word for _ in segment["words"] for word in next(lines))
         if text != segment["text"]:
             assert patch(api, segment, text).status_code == 200
-    assert post(api, f"{path}/finish").status_code == 200
-    conversation.refresh_from_db()
-    return conversation.heard_ms
 
 
 def skip_earlier_releases(auditor: User) -> None:
