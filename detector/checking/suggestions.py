@@ -11,6 +11,8 @@ from detector.entailment.rivals import Rival, Words, spoken_form
 from detector.lexicon.frequency import frequency
 from detector.lexicon.sounds import sound_likeness
 from detector.lexicon.terms import Lexicon
+from detector.text.comparable import plain_words
+from detector.text.denials import can_be_denied
 from detector.text.digits import with_digits
 from detector.text.segmenting import ends_sentence
 
@@ -131,9 +133,16 @@ def as_written(wording: Words, tokens: list[str], first: int, stop: int, lexicon
         text = text[0].upper() + text[1:]
     if not replaced:
         stands_alone = starts_sentence or (follows_sentence and not next_text)
-        return f"{text}." if stands_alone and words[-1] not in _LEADS_ON else text
+        leads_on = words[-1] in _LEADS_ON or _is_second_no(words, tokens, first)
+        return f"{text}." if stands_alone and not leads_on else text
     leading, trailing = _LEADING.match(replaced[0]), _TRAILING.search(replaced[-1])
     return f"{leading[0] if leading else ''}{text}{trailing[0] if trailing else ''}"
+
+
+def _is_second_no(words: list[str], tokens: list[str], at: int) -> bool:
+    """A full stop would make "No. No allergies" into "No. No. Allergies"."""
+    before, after = plain_words(tokens[at - 1 : at]), plain_words(tokens[at : at + 1])
+    return words == before == ["no"] and any(map(can_be_denied, after[:1]))
 
 
 def _cased(words: list[str], lexicon: Lexicon) -> list[str]:

@@ -7,7 +7,10 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-NEGATIONS = _words("no not never none nothing nobody neither nor without denies denied negative")
+NEGATIONS = _words("""
+    no not never none nothing nobody neither nor without non deny denies denied denying negative
+    unable
+""")
 # An answer of only these words denies nothing but what was asked: "not that I know of".
 IN_DENIALS = _words("""
     no not never none nothing i it there that do does did have has had am is was been
@@ -36,6 +39,7 @@ PLAIN_MEANINGS = TIME_UNITS | _words("""
     start started starting stop stopped stopping quit continue continued began ended
     broke broken fell fall fallen hit hurt hurts died dead passed alive sharp dull mild severe
     smoke smoked smoking smoker drink drinks drinking alcohol cigarettes cannabis marijuana
+    hardly barely absent above below
     pregnant hot cold warm wet dry red green yellow black bloody clear morning evening yesterday
 """)
 # What speakers say to keep a conversation going, and scribes tidy away.

@@ -21,6 +21,8 @@ _INFORMAL = {
     "cannot": "can not", "can't": "can not", "won't": "will not", "shan't": "shall not",
     "dont": "do not", "didnt": "did not", "doesnt": "does not", "isnt": "is not",
     "havent": "have not", "hasnt": "has not", "wasnt": "was not", "cant": "can not",
+    "wont": "will not", "arent": "are not", "werent": "were not", "hadnt": "had not",
+    "couldnt": "could not", "wouldnt": "would not", "shouldnt": "should not",
     "nought": "zero",
 }  # fmt: skip
 _ENDINGS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am", "'d": "would"}

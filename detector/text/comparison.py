@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from detector.text.alignment import Difference, differences
 from detector.text.comparable import comparable
+from detector.text.denials import can_be_denied
 from detector.text.dictation import LAST_WORDS, dictated_count
 from detector.text.murmurs import find_murmurs, says_no
 from detector.text.spoken import Reading, token_readings
@@ -74,7 +75,7 @@ def compare(tokens: list[str], other_tokens: list[str]) -> Comparison:
     ours, theirs = _without_dictated_marks(ours, theirs), _without_dictated_marks(theirs, ours)
     ours, theirs = _with_answers(ours, theirs), _with_answers(theirs, ours)
     ours, theirs = _with_real_repeats(ours, theirs), _with_real_repeats(theirs, ours)
-    aligned = differences(ours.words, theirs.words)
+    aligned = differences(_noes_apart(ours.words), _noes_apart(theirs.words))
     real = [_trimmed(d, ours, theirs) for d in aligned if not _is_style(d, ours, theirs)]
     return Comparison(ours, theirs, real, aligned)
 
@@ -162,7 +163,7 @@ def _with_answers(side: Side, other: Side) -> Side:
 
 def _with_real_repeats(side: Side, other: Side) -> Side:
     """Against "any fever? no fever", the second word of "any fever? fever" is no stumble."""
-    no_echoes: set[int] = set()
+    no_echoes = set(_second_noes(side, other))
     for found in differences(side.words, other.words):
         first = side.owners[found.first - 1] + 1 if found.first else 0
         stop = side.token_span(found.stop, found.stop)[0]
@@ -171,6 +172,34 @@ def _with_real_repeats(side: Side, other: Side) -> Side:
         if echo and other.words[found.other_first : found.other_stop][-len(echo) :] == echo:
             no_echoes.update(dropped)
     return _side(side.tokens, side.spoken, side.meant, no_echoes) if no_echoes else side
+
+
+def _second_noes(side: Side, other: Side) -> Iterator[int]:
+    """Against "No, headaches", the second "no" of "no no headaches" is no stumble either."""
+    repeated = {
+        at: noes
+        for at, (word, after) in enumerate(pairwise(side.words))
+        if word == "no" and can_be_denied(after) and len(noes := _noes(side, at)) > 1
+    }
+    partners = _partner_words(side, other) if repeated else {}
+    for at, noes in repeated.items():
+        if at in partners and side.tokens[noes[-1]][-1].isalnum():
+            others = _noes(other, partners[at])
+            if 0 < len(others) < len(noes) and not other.tokens[others[-1]][-1].isalnum():
+                yield noes[-1]
+
+
+def _noes(side: Side, at: int) -> list[int]:
+    """The tokens that say "no" from this word until the next: it, and its echoes."""
+    tokens = range(side.owners[at], side.token_span(at + 1, at + 1)[0])
+    return [token for token in tokens if comparable([side.meant[token]]).words == ["no"]]
+
+
+def _noes_apart(words: list[str]) -> list[str]:
+    """So that of two in a row, it is the second that the other side lacks."""
+    return [
+        "no again" if word == before == "no" else word for before, word in pairwise(["", *words])
+    ]
 
 
 def _word_before(token: int, side: Side) -> int:

@@ -34,6 +34,7 @@ def test_a_true_transcript_gets_no_serious_flag(judge, said):
         ("milligrams", "micrograms", "micrograms", "critical", "milligrams"),
         ("not allergic", "allergic", "", "critical", "not"),
         ("I am not allergic", "I am not, I am allergic", "I am", "critical", ""),
+        ("fifty milligrams", "half of fifty milligrams", "half of", "critical", ""),
         ("left", "right", "right", "critical", "left"),
         ("Yes, with", "No, with", "No,", "critical", "Yes,"),
         ("wheeze", "breeze", "breeze", "major", "wheeze"),
@@ -100,6 +101,10 @@ def test_a_stretch_of_another_consultation_is_one_finding(judge, said):
 @pytest.mark.parametrize(("word", "offer"), [("and", "And"), ("no", "No.")])
 def test_a_missing_word_gets_a_full_stop_only_if_it_can_stand_alone(word, offer):
     assert as_written((word,), ["Okay.", "Any", "fever?"], 1, 1, shipped_lexicon()) == offer
+
+
+def test_a_second_no_is_offered_joined_to_what_it_denies():
+    assert as_written(("no",), ["Nope.", "Allergies."], 1, 1, shipped_lexicon()) == "No"
 
 
 def test_a_restart_that_the_engine_tidied_away_reverses_nothing():

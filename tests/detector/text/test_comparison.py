@@ -54,6 +54,9 @@ Any pain? Mm-hmm. | any pain yeah | any pain uh huh | any pain um-hum
 it hurts here | it hurts [inaudible 00:03:12] here | it hurts [MUSIC PLAYING]. Here
 Alert, no fever. Plan | alert comma no fever period plan | alert no fever full stop new line plan
 Any pain? Uh-uh. | any pain no | any pain uh uh
+no no headaches | No headaches. | No, no headaches. | No. No. Headaches?
+No, I have not | no no i have not
+No. Any cough? | no no any cough
 """
 DIFFERENT = """
 15 | 50 | fifty
@@ -90,6 +93,7 @@ I take | I take [ten mg]
 Any pain? Mm-hmm. | any pain | any pain no | any pain uh-uh
 Any pain? Uh-uh. | any pain | any pain yeah
 any pain mm-hmm | any pain uh-uh
+No, headaches. | no no headaches | No, no headaches. | Nope. Um, no, no headaches.
 """
 VOCABULARY = [f"{one}{other}{last}" for one in "bdfklprstv" for other in "aiu" for last in "bdknpt"]
 
@@ -140,6 +144,15 @@ def test_an_invented_skipped_or_repeated_passage_is_one_difference(length):
         passage, later = comparison.differences
         assert min(passage.stop - passage.first, passage.other_stop - passage.other_first) == 0
         assert comparison.ours.words[later.first : later.stop] == ["metformin"]
+
+
+@given(st.integers(0, 10_000))
+def test_the_no_that_is_missing_is_the_one_before_what_it_denies(seed):
+    before, after = speech(30, seed), speech(30, seed + 1)
+    written = ["cough", *before, "No,", "headaches.", *after, "fever"]
+    comparison = compare(written, [*before, "no", "no", "headaches", *after])
+    gap = comparison.differences[1]
+    assert written[comparison.ours.token_span(gap.first, gap.stop)[0]] == "headaches."
 
 
 @pytest.mark.parametrize("phrase", ["no", "thank you", "any any sputum", "I do not have any pain"])
