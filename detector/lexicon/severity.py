@@ -53,7 +53,9 @@ def assess(
     if term:
         return Assessment(Severity.MAJOR, group, "medical term", term)
     is_passage = abs(len(ours.words) - len(theirs.words)) >= PASSAGE_WORDS
-    if is_passage or ours.sense() != theirs.sense():
+    # No list has every word that matters beside a drug.
+    is_instruction = ours.has_drug_or_dose() and ours.content() != theirs.content()
+    if is_passage or is_instruction or ours.sense() != theirs.sense():
         return Assessment(Severity.MAJOR, None, "meaning")
     return Assessment(Severity.MINOR, None, "")
 
@@ -68,7 +70,8 @@ def _is_restart(said: list[str], before: Sequence[str]) -> bool:
 
 def _reversal(extra: Sequence[str], before: Sequence[str]) -> str:
     """Words that only one side has can take back a denial: "No. Yes", "I am not, I am allergic"."""
-    words, denial = plain_words(list(extra)), plain_words(list(before))
+    words = plain_words(list(extra))
+    denial = plain_words(list(before[-len(words) - _DENIAL_WORDS :]))
     if "yes" in words and len(words) <= _AFTERTHOUGHT_WORDS and denial[-1:] == ["no"]:
         return "answer"
     return "negation" if len(words) > 1 and denial[-len(words) - 1 :] == [*words, "not"] else ""
@@ -107,7 +110,7 @@ def _critical_change(ours: Wording, theirs: Wording) -> str:
         return "dose" if is_dose else "number" if differ(Wording.numbers) else "unit"
     if ours.negates(theirs) or theirs.negates(ours):
         return "negation"
-    if is_dose and (differ(Wording.rates) or differ(Wording.orders)):
+    if is_dose and differ(Wording.directions):
         return "dose"
     if ours.rates() and theirs.rates() and differ(Wording.rates) and ours.has_number():
         return "unit"

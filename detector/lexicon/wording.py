@@ -6,6 +6,7 @@ from functools import cached_property
 
 from detector.lexicon import meanings, regimen
 from detector.lexicon.groups import Group
+from detector.lexicon.meanings import A_NUMBER
 from detector.lexicon.table import Term
 from detector.lexicon.terms import Lexicon
 from detector.text.comparable import plain_words
@@ -14,14 +15,18 @@ from detector.text.murmurs import with_murmurs_spelt_out
 
 CONTEXT_WORDS = 3
 _NEEDS_COMPANY = frozenset(["one", "point", "once"])  # "the blue one"
-_SIDES_OR_BOTH = meanings.SIDES | {"both"}
+_SIDES_OR_BOTH = meanings.SIDES | {"both", "l", "r"}
 _SIDED = frozenset(["side", "sides", "sided", "hand", "upper", "lower", "one"])
 _DENIAL_OPENERS = frozenset(["i", "it", "there", "not", "never", "nothing", "none"])
-_UNITS = meanings.DOSE_UNITS | meanings.TIME_UNITS | {"pound", "pounds", "kilo", "kilos"}
-_BEFORE_UNITS = meanings.NUMBERS | meanings.DOSE_UNITS  # as in "mg/kg"
+_UNITS = meanings.DOSE_UNITS | meanings.TIME_UNITS | meanings.OTHER_UNITS
+_QUANTITIES = meanings.NUMBERS | _UNITS
 # The longer stems keep out "unless", "inside" and "around".
 _NEGATED = re.compile(r"(?:un|non)(\w{5,}|well|safe)|(?:i[lmnr]|dis|ab?)(\w{6,})")
-_IDIOMS = re.compile(r"\b(?:used to|every other)\b")
+_IDIOMS = re.compile(
+    rf"\b(?:used to|every other|(?:bi|uni)lateral|(?:over|under|at least|at most)(?= {A_NUMBER}\b))"
+)
+_IN_NUMBERS = re.compile(rf"\b(?:minus(?= {A_NUMBER}\b)|and a (?:half|quarter))\b")
+_IN_RANGE = re.compile(rf"\bone (?:to |or |and )?(?:a )?{A_NUMBER}\b")
 _ANOTHER_YES = re.compile(r"(well|actually) (yes|yeah)|(i|he|she|it) (do|does|did)")
 
 
@@ -33,7 +38,7 @@ class Wording:
         self._lexicon = lexicon
         self.words = plain_words(with_murmurs_spelt_out(tokens))
         self.before, self.after = plain_words(list(before)), plain_words(list(after))
-        self.phrase = [*self.before, *self.words, *self.after]
+        self._phrase = " ".join(plain_words(self._all))
         said_before = [token for token in before if token.endswith("?") or plain_words([token])]
         self.is_answer = bool(said_before) and said_before[-1].endswith("?")
         self.goes_on = bool(after) and (after[0][0].islower() or after[0].split("'")[0] == "I")
@@ -53,29 +58,41 @@ class Wording:
         return words[at - 1], words[at + 1]
 
     def numbers(self) -> list[str]:
-        quantities = meanings.NUMBERS | _UNITS
-        return [
-            word
-            for at, word in enumerate(self.words)
-            if word in meanings.NUMBERS
-            and (word not in _NEEDS_COMPANY or quantities & set(self.beside(at)))
-        ]
+        numbers = [word for at, word in enumerate(self.words) if self._is_number(at)]
+        return numbers + _IN_NUMBERS.findall(self._phrase)
+
+    def _is_number(self, at: int) -> bool:
+        word = self.words[at]
+        if word not in _NEEDS_COMPANY:
+            return word in meanings.NUMBERS
+        if word == "once":
+            return self.is_about_medicine() or not _QUANTITIES.isdisjoint(self.beside(at))
+        in_range = word == "one" and _IN_RANGE.search(self._phrase)
+        return bool(in_range) or not _QUANTITIES.isdisjoint(self.beside(at))
 
     def units(self) -> list[str]:
         return [
             word.removesuffix("s")
             for at, word in enumerate(self.words)
-            if word in _UNITS and self.beside(at)[0] in _BEFORE_UNITS
+            if (word in _UNITS and self.beside(at)[0] in meanings.NUMBERS)
+            or {word, self.beside(at)[0]} <= meanings.DOSE_UNITS  # as in "mg/kg"
         ]
 
     def sides(self) -> list[str]:
         def is_side(at: int) -> bool:
             before, after = self.beside(at)
-            term = self._lexicon.get(after) if after else None
-            is_of_body = after in _SIDED or (term is not None and term.group == Group.ANATOMY)
-            return is_of_body or before in ("the", "my", "your", "his", "her")
+            return (
+                after in _SIDED
+                or self._is_anatomy(after)
+                or (self.words[at] == "left" and any(map(self._is_anatomy, self.after[:2])))
+                or before in ("the", "my", "your", "his", "her")
+            )
 
         return [w for at, w in enumerate(self.words) if w in _SIDES_OR_BOTH and is_side(at)]
+
+    def _is_anatomy(self, word: str) -> bool:
+        term = self._lexicon.get(word) if word else None
+        return term is not None and term.group == Group.ANATOMY
 
     def negations(self) -> int:
         return sum(
@@ -97,20 +114,27 @@ class Wording:
         return any((match[1] or match[2]) in other.words for match in found if match)
 
     def rates(self) -> list[str]:
-        return regimen.rates(self.phrase)
+        return regimen.rates(self._phrase)
 
-    def orders(self) -> set[str]:
-        return regimen.orders(self.phrase)
+    def directions(self) -> list[str]:
+        return regimen.directions(self._phrase)
 
     def has_number(self) -> bool:
-        return not meanings.NUMBERS.isdisjoint(self.phrase)
+        return not meanings.NUMBERS.isdisjoint(self._phrase.split())
 
     def sense(self) -> set[str]:
-        return {*self.among(meanings.PLAIN_MEANINGS), *_IDIOMS.findall(" ".join(self.phrase))}
+        return {*self.among(meanings.PLAIN_MEANINGS), *_IDIOMS.findall(self._phrase)}
+
+    def content(self) -> set[str]:
+        words = (word for word in self.words if word not in meanings.PADDING)
+        return {word.removesuffix("s") for word in words if can_be_denied(word) or word == "or"}
+
+    def has_drug_or_dose(self) -> bool:
+        has_drug = any(term.is_drug for term in self.terms.values())
+        return has_drug or regimen.has_dose(self._phrase)
 
     def is_about_medicine(self) -> bool:
-        has_drug = any(term.is_drug for term in self.terms.values())
-        return has_drug or regimen.is_about_dosing(self.phrase)
+        return self.has_drug_or_dose() or not meanings.MEDICINES.isdisjoint(self._phrase.split())
 
     def says_yes(self) -> bool:
         return bool(self.among(meanings.AFFIRMATIONS))

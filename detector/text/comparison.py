@@ -198,7 +198,8 @@ def _noes(side: Side, at: int) -> list[int]:
 def _noes_apart(words: list[str]) -> list[str]:
     """So that of two in a row, it is the second that the other side lacks."""
     return [
-        "no again" if word == before == "no" else word for before, word in pairwise(["", *words])
+        "no again" if word == before == "no" and can_be_denied(after) else word
+        for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
     ]
 
 

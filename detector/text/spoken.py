@@ -20,6 +20,8 @@ _CHUNK = re.compile(
     r"|(?<=\d)[-:](?=\d)|(?<=[a-z\d])/(?=[a-z\d])|[^\x00-\u036f\u2000-\u2bff]+",
     re.ASCII,
 )
+# Else "1 1/2" could be read as "one half".
+_MIXED_FRACTIONS = {"1/2": ["and a half", "and one half"], "1/4": ["and a quarter"]}
 _LINKS = {
     "-": ["to", "", "or", "dash"],
     ":": ["to", "", "in"],
@@ -63,6 +65,8 @@ def _plain(token: str) -> str:
 
 
 def _chunk_readings(chunk: re.Match[str], after_number: bool) -> list[str]:
+    if after_number and chunk[0] in _MIXED_FRACTIONS:
+        return _MIXED_FRACTIONS[chunk[0]]
     if chunk.lastgroup:
         return number_readings(chunk)
     text = chunk[0]

@@ -1,5 +1,6 @@
 """Where two states of a text say different things, and how much each place matters."""
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from reviewapp.conversations.words import StoredWord
 
 _CONTEXT = 8
 _QUOTED = 3
+_FIGURE = re.compile(r"\d*\.?\d+", re.ASCII)
 
 
 class _Token(NamedTuple):
@@ -65,8 +67,13 @@ def find_changes(
         written, said = _texts(old), _texts(new)
         left = _texts(_words(news[max(first - _CONTEXT, 0) : first]))
         right = _texts(_words(news[stop : stop + _CONTEXT]))
-        if written == said or not find_mistakes(
-            [*left, *written, *right], [*left, *said, *right], lexicon
+        if written == said:
+            continue
+        assessment = assess(written, said, before=left, after=right, lexicon=lexicon)
+        is_other_dose = assessment.what == "dose" and _has_other_figures(written, said)
+        if not (
+            is_other_dose
+            or find_mistakes([*left, *written, *right], [*left, *said, *right], lexicon)
         ):
             continue
         home = next((token for token in news[first:stop] if token.word), news[max(first - 1, 0)])
@@ -76,12 +83,21 @@ def find_changes(
             range(start, min(start + len(new), len(home.passage.words))),
             old,
             new,
-            assess(written, said, before=left, after=right, lexicon=lexicon),
+            assessment,
             between=(
                 _engine_id(olds, range(run.first - 1, -1, -1), 0),
                 _engine_id(olds, range(run.stop, len(olds)), sys.maxsize),
             ),
         )
+
+
+def _has_other_figures(written: list[str], said: list[str]) -> bool:
+    """No ear can tell "250 mg" from "two 50 mg", but a reader can."""
+    ours, theirs = (
+        [float(figure) for figure in _FIGURE.findall(" ".join(words).replace(",", ""))]
+        for words in (written, said)
+    )
+    return bool(ours and theirs) and ours != theirs
 
 
 def _tokens(passages: Sequence[Passage]) -> list[_Token]:

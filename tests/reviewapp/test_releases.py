@@ -89,6 +89,15 @@ def test_a_critical_amendment_stays_on_the_leads_list_until_acknowledged(sam, le
     assert (waiting(lead)["amendments"], bool(first["acknowledged_by"])) == ([], True)
 
 
+@pytest.mark.parametrize(("dose", "is_critical"), [("two 50 mg", True), ("250mg", False)])
+def test_a_dose_that_only_sounds_the_same_is_a_critical_amendment(sam, lead, dose, is_critical):
+    sam.replace("twice", "250 mg twice")
+    sam.finish(played=ALL_AUDIO)
+    sam.replace("250 mg", dose)
+    sam.finish(played=ALL_AUDIO)
+    assert bool(waiting(lead)["amendments"]) == is_critical
+
+
 def test_a_release_that_is_rejected_afterwards_is_on_that_list_too(sam, lead):
     sam.finish()
     sam.act("reject", reason="wrong_patient")

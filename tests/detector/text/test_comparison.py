@@ -57,6 +57,8 @@ Any pain? Uh-uh. | any pain no | any pain uh uh
 no no headaches | No headaches. | No, no headaches. | No. No. Headaches?
 No, I have not | no no i have not
 No. Any cough? | no no any cough
+No, nothing's changed | no no nothing's changed
+No, doctor | no no doctor
 """
 DIFFERENT = """
 15 | 50 | fifty
@@ -73,6 +75,8 @@ q6h | q8h
 x2 | x3
 120/80 | 120/90 | one twenty over ninety
 1/2 | 1 | 2 | 12 | 1 or 2 | 1-2 | one two
+1 1/2 | one half | 1/2
+1½ | one half | ½
 38C | 38F | 38℉ | thirty eight fahrenheit
 38 °C | 38 °F
 $5 | £5
