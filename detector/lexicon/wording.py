@@ -38,6 +38,7 @@ class Wording:
         self._lexicon = lexicon
         self.words = plain_words(with_murmurs_spelt_out(tokens))
         self.before, self.after = plain_words(list(before)), plain_words(list(after))
+        self._with_neighbours = ["".join(self.before[-1:]), *self.words, "".join(self.after[:1])]
         self._phrase = " ".join(plain_words(self._all))
         said_before = [token for token in before if token.endswith("?") or plain_words([token])]
         self.is_answer = bool(said_before) and said_before[-1].endswith("?")
@@ -53,22 +54,20 @@ class Wording:
         return [word.removesuffix("s") for word in self.words if word in members]
 
     def beside(self, at: int) -> tuple[str, str]:
-        words = ["", *self.before[-1:], *self.words, *self.after[:1], ""]
-        at += 1 + len(self.before[-1:])
-        return words[at - 1], words[at + 1]
+        return self._with_neighbours[at], self._with_neighbours[at + 2]
 
     def numbers(self) -> list[str]:
-        numbers = [word for at, word in enumerate(self.words) if self._is_number(at)]
-        return numbers + _IN_NUMBERS.findall(self._phrase)
-
-    def _is_number(self, at: int) -> bool:
-        word = self.words[at]
-        if word not in _NEEDS_COMPANY:
-            return word in meanings.NUMBERS
-        if word == "once":
-            return self.is_about_medicine() or not _QUANTITIES.isdisjoint(self.beside(at))
-        in_range = word == "one" and _IN_RANGE.search(self._phrase)
-        return bool(in_range) or not _QUANTITIES.isdisjoint(self.beside(at))
+        has_company = {"once": self.is_about_medicine(), "one": _IN_RANGE.search(self._phrase)}
+        return [
+            word
+            for at, word in enumerate(self.words)
+            if word in meanings.NUMBERS
+            and (
+                word not in _NEEDS_COMPANY
+                or has_company.get(word)
+                or not _QUANTITIES.isdisjoint(self.beside(at))
+            )
+        ] + _IN_NUMBERS.findall(self._phrase)
 
     def units(self) -> list[str]:
         return [
@@ -110,8 +109,9 @@ class Wording:
 
     def negates(self, other: "Wording") -> bool:
         """As "irregular" does "regular"."""
-        found = (_NEGATED.fullmatch(word) for word in self.words if word not in other.words)
-        return any((match[1] or match[2]) in other.words for match in found if match)
+        others = set(other.words)
+        found = map(_NEGATED.fullmatch, set(self.words) - others)
+        return any((match[1] or match[2]) in others for match in found if match)
 
     def rates(self) -> list[str]:
         return regimen.rates(self._phrase)
